@@ -1,0 +1,96 @@
+"""A plugin framework for lexical ranking.
+
+The public names are those exported here and by `lexiplug.arrays`, `lexiplug.formulas` and `lexiplug.limits`.
+Importing it loads no plugin, no command-line library and no compiler.
+"""
+
+from lexiplug import arrays, formulas, limits
+from lexiplug.analysis.analyzer import Analyzer, Token, TokenBlock, Vocabulary
+from lexiplug.analysis.standard import StandardAnalyzer
+from lexiplug.analysis.words import WordAnalyzer
+from lexiplug.documents import Document, DocumentLike, as_document
+from lexiplug.engine.engine import Engine
+from lexiplug.engine.filters import Filter
+from lexiplug.engine.hits import Hit, Hits
+from lexiplug.engine.queries import QueryLike, Terms, analyze_query
+from lexiplug.engine.searcher import Decorator, Options, Searcher
+from lexiplug.engine.snippets import Snippet
+from lexiplug.errors import DataError, LexiplugError, PluginError, ScoreWarning, UsageError
+from lexiplug.execution.executor import Executor, Ranking
+from lexiplug.index.index import Index
+from lexiplug.index.statistics import CorpusStats, FieldStats
+from lexiplug.index.store import Snapshot, Store, TermCounts
+from lexiplug.lookup import analyzer, scorer, spec_of
+from lexiplug.plugging.component import Component
+from lexiplug.plugging.hookspecs import hookimpl
+from lexiplug.plugging.parameters import Parameter, parameter, parameters_of
+from lexiplug.plugging.registry import Plugin, Registry, default_registry
+from lexiplug.scoring.explanation import Explainer, Explanation, Subject
+from lexiplug.scoring.postings import FieldPostings, Postings
+from lexiplug.scoring.query import Occurrences, Query, QueryTerm
+from lexiplug.scoring.scorer import Reduction, Scorer
+from lexiplug.scoring.sums import Sum, TermWeights
+from lexiplug.scoring.term_scorer import TermScorer
+
+__all__ = [
+    "Analyzer",
+    "Component",
+    "CorpusStats",
+    "DataError",
+    "Decorator",
+    "Document",
+    "DocumentLike",
+    "Engine",
+    "Executor",
+    "Explainer",
+    "Explanation",
+    "FieldPostings",
+    "FieldStats",
+    "Filter",
+    "Hit",
+    "Hits",
+    "Index",
+    "LexiplugError",
+    "Occurrences",
+    "Options",
+    "Parameter",
+    "Plugin",
+    "PluginError",
+    "Postings",
+    "Query",
+    "QueryLike",
+    "QueryTerm",
+    "Ranking",
+    "Reduction",
+    "Registry",
+    "ScoreWarning",
+    "Scorer",
+    "Searcher",
+    "Snapshot",
+    "Snippet",
+    "StandardAnalyzer",
+    "Store",
+    "Subject",
+    "Sum",
+    "TermCounts",
+    "TermScorer",
+    "TermWeights",
+    "Terms",
+    "Token",
+    "TokenBlock",
+    "UsageError",
+    "Vocabulary",
+    "WordAnalyzer",
+    "analyze_query",
+    "analyzer",
+    "arrays",
+    "as_document",
+    "default_registry",
+    "formulas",
+    "hookimpl",
+    "limits",
+    "parameter",
+    "parameters_of",
+    "scorer",
+    "spec_of",
+]

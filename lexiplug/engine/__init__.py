@@ -1,0 +1,1 @@
+"""What users search with: engines, their options and their hits."""

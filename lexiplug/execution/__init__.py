@@ -1,0 +1,1 @@
+"""From a scorer and a query to the top k, exactly."""

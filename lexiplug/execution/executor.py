@@ -1,0 +1,73 @@
+"""The executor contract, and the ordering that every plan ends with."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import ClassVar, TypeAlias
+
+import attrs
+import numpy as np
+
+from lexiplug.arrays import Docs, Floats, Mask
+from lexiplug.index.store import Snapshot
+from lexiplug.plugging.component import Component
+from lexiplug.scoring.sums import Sum
+
+Ranking: TypeAlias = tuple[Docs, Floats]
+"""Document numbers and their scores, best first."""
+
+
+class Executor(Component, ABC):
+    """Finds the best matches of a `Sum`. It knows no formula, and is called from many threads at once."""
+
+    __slots__ = ()
+    kind: ClassVar[str] = "executor"
+
+    speed: ClassVar[int] = 0
+    """An engine that is given no executor uses the fastest one that is ready. The built-in one is at 1."""
+
+    prunes: ClassVar[bool] = True
+    """If false, the engine ignores sums and bounds, and has the scorer score every candidate."""
+
+    def prepare(self, wait: bool) -> bool:
+        """Get ready, by compiling say, and tell whether it is. Without `wait`, return soon and be asked again."""
+        return True
+
+    @abstractmethod
+    def top(self, plan: Sum, k: int, allowed: Mask | None) -> Ranking:
+        """The best k allowed matches, by score and then by `snapshot.id_order`, with the bits of `plan.evaluate`.
+
+        The plan is tame and has no `finish`, and k is between 1 and the number of documents.
+        """
+
+    def top_many(self, plans: Sequence[Sum], k: int, allowed: Mask | None) -> list[Ranking]:
+        """`top` for several plans over one snapshot."""
+        return [self.top(plan, k, allowed) for plan in plans]
+
+
+@attrs.frozen
+class ExhaustiveExecutor(Executor):
+    """Scores every match: the definition of the right answer."""
+
+    prunes: ClassVar[bool] = False
+
+    def top(self, plan: Sum, k: int, allowed: Mask | None) -> Ranking:
+        docs = only_allowed(plan.holders(), allowed)
+        return best(plan.snapshot, docs, plan.evaluate(docs), k)
+
+
+def only_allowed(docs: Docs, allowed: Mask | None) -> Docs:
+    return docs if allowed is None else docs[allowed.take(docs)]
+
+
+def best(snapshot: Snapshot, docs: Docs, scores: Floats, k: int) -> Ranking:
+    """The best k by score descending, then id ascending."""
+    if len(docs) > 2 * k + 32:
+        cut = np.partition(scores, -k)[-k]
+        rows = (scores >= cut).nonzero()[0]
+        if len(rows) > 2 * k + 32:
+            tied = rows[scores[rows] == cut]
+            first = np.argpartition(snapshot.id_order.take(docs[tied]), k)[:k] if len(tied) > k else slice(None)
+            rows = np.concatenate([rows[scores[rows] > cut], tied[first]])
+        docs, scores = docs[rows], scores[rows]
+    order = np.lexsort((snapshot.id_order.take(docs), -scores))[:k]
+    return docs[order], scores[order]

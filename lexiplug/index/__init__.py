@@ -1,0 +1,1 @@
+"""Documents, postings and statistics: counts, never scores."""

@@ -1,0 +1,55 @@
+"""What searches derive from one snapshot: weights, postings and filter masks. Never results."""
+
+import threading
+from collections import deque
+from collections.abc import Hashable
+from typing import Any
+
+DEFAULT_BUDGET = 1 << 30
+_ENTRY_OVERHEAD = 700
+_NOTHING: dict[Any, Any] = {}
+
+
+class Cache:
+    """Tables of values within one budget of bytes. The oldest entry goes first, so a hit costs one dict lookup."""
+
+    def __init__(self, budget: int = DEFAULT_BUDGET) -> None:
+        self.budget = budget
+        self.used = 0
+        self.saw_wild_weights = False
+        """Until a weight is huge or not finite, searches need not check their terms one by one."""
+        self._tables: dict[Hashable, dict[Any, Any]] = {}
+        self._queue: deque[tuple[Hashable, Hashable, int]] = deque()
+        self._lock = threading.Lock()
+
+    def table(self, owner: Hashable) -> dict[Any, Any]:
+        """One owner's entries, to read. Any of them may vanish at any time."""
+        return self._tables.get(owner, _NOTHING)
+
+    def put(self, owner: Hashable, key: Hashable, value: object, size: int) -> None:
+        with self._lock:
+            table = self._tables.setdefault(owner, {})
+            if key not in table:
+                table[key] = value
+                self._account(owner, key, size + _ENTRY_OVERHEAD)
+
+    def charge(self, size: int) -> None:
+        """Count bytes that were hung on an existing entry. That entry is older, so it goes before the charge does."""
+        with self._lock:
+            self._account(None, None, size)
+
+    def clear(self) -> None:
+        with self._lock:
+            self._tables, self._queue, self.used = {}, deque(), 0
+
+    def _account(self, owner: Hashable, key: Hashable, size: int) -> None:
+        self._queue.append((owner, key, size))
+        self.used += size
+        while self.used > self.budget and self._queue:
+            owner, key, size = self._queue.popleft()
+            self.used -= size
+            if owner is not None:
+                table = self._tables[owner]
+                del table[key]
+                if not table:
+                    del self._tables[owner]

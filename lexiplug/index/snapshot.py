@@ -1,0 +1,133 @@
+"""The built-in snapshot: parts laid end to end, so that nothing above it knows of segments."""
+
+import bisect
+import functools
+import itertools
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexiplug.analysis.analyzer import Analyzer
+from lexiplug.arrays import Docs, Floats, Ints, Mask, read_only
+from lexiplug.documents import BODY, Content, Document, copy_metadata
+from lexiplug.index.metadata import Span
+from lexiplug.index.segment import Part, Segment
+from lexiplug.index.statistics import CorpusStats, FieldStats
+from lexiplug.index.store import Snapshot, TermCounts, inverse
+
+
+class SegmentSnapshot(Snapshot):
+    def __init__(self, parts: Iterable[Part], fields: Iterable[str], analyzer: Analyzer, cache_bytes: int) -> None:
+        super().__init__(analyzer, cache_bytes)
+        self.parts = tuple(parts)
+        self.fields = tuple(fields)
+        """Every field that the index has ever held."""
+        self._bases = [0, *itertools.accumulate(len(part.segment.ids) for part in self.parts)]
+        self._field_lengths: dict[str, Ints] = {}
+
+    @functools.cached_property
+    def corpus(self) -> CorpusStats:
+        ever = CorpusStats(0, 0, 0, dict.fromkeys(self.fields, FieldStats()))
+        return CorpusStats.total([ever, *(part.stats for part in self.parts)])
+
+    @functools.cached_property
+    def ids(self) -> NDArray[np.object_]:
+        return _join([part.segment.ids for part in self.parts], object)
+
+    @functools.cached_property
+    def lengths(self) -> Floats:
+        return read_only(_join([part.segment.lengths for part in self.parts], np.int64).astype(np.float64))
+
+    @functools.cached_property
+    def live(self) -> Mask | None:
+        if all(part.live is None for part in self.parts):
+            return None
+        return _join([part.mask for part in self.parts], np.bool_)
+
+    @functools.cached_property
+    def id_order(self) -> Docs:
+        # Smallest first, so that the ids of the largest segment are searched and never walked.
+        placed = sorted(zip(self._bases, self.parts, strict=False), key=lambda pair: len(pair[1].segment.ids))
+        ids, numbers = np.empty(0, object), np.empty(0, np.int32)
+        for row, (base, part) in enumerate(placed, 1):
+            places = part.segment.sorted_ids.searchsorted(ids)
+            numbers = np.insert(part.segment.by_id + base, places, numbers) if row > 1 else part.segment.by_id + base
+            if row < len(placed):
+                ids = np.insert(part.segment.sorted_ids, places, ids)
+        return inverse(numbers)
+
+    def _holders(self, term: str) -> Iterator[tuple[int, Part, int]]:
+        for base, part in zip(self._bases, self.parts, strict=False):
+            number = part.segment.vocabulary.get(term)
+            if number is not None:
+                yield base, part, number
+
+    def counts(self, term: str) -> TermCounts | None:
+        all_docs, all_tf, cf = [], [], 0
+        for base, part, number in self._holders(term):
+            docs, tf = part.counts(number)
+            all_docs.append(docs + base if base else docs)
+            all_tf.append(tf)
+            cf += len(part.positions(number)) if part.live is None else int(tf.sum())
+        if not cf:
+            return None
+        docs = _join(all_docs, np.int32)
+        return TermCounts(docs, _join(all_tf, np.int32), len(docs), cf)
+
+    def positions(self, term: str) -> Ints:
+        return _join([part.positions(number) for _, part, number in self._holders(term)], np.int32)
+
+    def field_counts(self, term: str) -> Mapping[str, Ints]:
+        found = [part.field_counts(number) for _, part, number in self._holders(term)]
+        return {
+            name: _join([counts[name] if name in counts else counts[BODY] * 0 for counts in found], np.int64)
+            for name in self.fields
+            if any(name in counts for counts in found)
+        }
+
+    def field_lengths(self, field: str) -> Ints:
+        if field not in self._field_lengths:
+            columns = [part.segment.lengths_in(field) for part in self.parts]
+            self._field_lengths[field] = _join(columns, np.int32)
+        return self._field_lengths[field]
+
+    def select(self, key: str, spans: Sequence[Span]) -> Mask:
+        mask = np.zeros(self._bases[-1], np.bool_)
+        for base, part in zip(self._bases, self.parts, strict=False):
+            column = part.segment.column(key)
+            for span in spans:
+                mask[base:][column.holders(span)] = True
+        return mask
+
+    def numbers_of(self, ids: Sequence[str]) -> Docs:
+        wanted, numbers = np.array(ids, object), np.full(len(ids), -1, np.int32)
+        for base, part in zip(self._bases, self.parts, strict=False):
+            rows, found = part.find(wanted)
+            numbers[rows] = found + base
+        return numbers
+
+    def _place(self, number: int) -> tuple[Segment, int]:
+        row = bisect.bisect_right(self._bases, number) - 1
+        return self.parts[row].segment, number - self._bases[row]
+
+    def document(self, number: int) -> Document:
+        segment, local = self._place(number)
+        fields = {name: _as_given(content) for name, content in segment.stored.contents(local).items()}
+        return Document(segment.ids[local], fields.pop(BODY), fields, self.metadata(number))
+
+    def metadata(self, number: int) -> dict[str, Any]:
+        segment, local = self._place(number)
+        row = segment.stored.metadata(local)
+        return copy_metadata(row) if row else {}
+
+
+def _as_given(content: Content) -> Content:
+    return content if isinstance(content, str) else list(content)
+
+
+def _join(arrays: Sequence[NDArray[Any]], empty: Any) -> NDArray[Any]:
+    if len(arrays) == 1:
+        return arrays[0]
+    return np.concatenate(arrays) if arrays else np.empty(0, empty)

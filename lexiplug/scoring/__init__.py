@@ -1,0 +1,1 @@
+"""What a scorer sees, and what it must give back."""
