@@ -3,6 +3,7 @@
 import copy
 import weakref
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import attrs
 import numpy as np
