@@ -6,6 +6,7 @@ Importing it loads no plugin, no command-line library and no compiler.
 
 from lexiplug import arrays, formulas, limits
 from lexiplug.analysis.analyzer import Analyzer, Token, TokenBlock, Vocabulary
+from lexiplug.analysis.function import FunctionAnalyzer
 from lexiplug.analysis.standard import StandardAnalyzer
 from lexiplug.analysis.words import WordAnalyzer
 from lexiplug.documents import Document, DocumentLike, as_document
@@ -47,6 +48,7 @@ __all__ = [
     "FieldPostings",
     "FieldStats",
     "Filter",
+    "FunctionAnalyzer",
     "Hit",
     "Hits",
     "Index",

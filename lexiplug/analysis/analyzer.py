@@ -75,6 +75,20 @@ def token_block(texts: Iterable[Sequence[Token]], vocabulary: Vocabulary) -> Tok
     )
 
 
+def given_block(texts: Sequence[Sequence[str]], vocabulary: Vocabulary) -> TokenBlock:
+    """Ready-made terms, at positions 0, 1, 2 and so on."""
+    counts = np.fromiter(map(len, texts), np.int64, len(texts))
+    return TokenBlock(vocabulary.number(list(itertools.chain.from_iterable(texts))), count_up(counts), counts)
+
+
+def count_up(counts: Ints) -> Ints:
+    """0, 1, 2 and so on within each run."""
+    ends = counts.cumsum(dtype=np.int32)
+    places: Ints = (counts.astype(np.int32) - ends).repeat(counts)
+    places += np.arange(len(places), dtype=np.int32)
+    return places
+
+
 def given_tokens(terms: Iterable[str]) -> list[Token]:
     """Ready-made terms as tokens, with offsets into the terms joined by spaces."""
     tokens, start = [], 0

@@ -21,7 +21,8 @@ _TABLE = byte_table(_SEPARATORS)
 class _Patterns(NamedTuple):
     run: "Pattern[str]"
     word: "Pattern[str]"
-    ignored: "Pattern[str]"
+    selectors: "Pattern[str]"
+    accents: "Pattern[str]"
     unspaced: "Pattern[str]"
 
 
@@ -33,31 +34,26 @@ def _patterns() -> _Patterns:
     # The Japanese length and closing marks belong to no one script; the half-width voicing marks count as letters.
     unspaced = rf"[[{scripts}\u30fc\uff70\u3006]&&[\p{{L}}\p{{Nl}}]]"
     spaced = rf"[[\p{{L}}\p{{N}}]--{unspaced}]"
-    accents = r"(?<=[\p{sc=Latin}\p{sc=Greek}])\p{M}+"
     sources = (
         rf"{spaced}[{spaced}\p{{M}}]*|({unspaced}[\p{{M}}\uff9e\uff9f]*)+",
         r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*",
-        rf"{accents}|\p{{Variation_Selector}}",
+        r"\p{Variation_Selector}",
+        r"(?<=[\p{sc=Latin}\p{sc=Greek}])\p{M}+",
         unspaced,
     )
     return _Patterns(*(regex.compile(source, regex.V1) for source in sources))
 
 
-def _fold(word: str) -> str:
-    folded = unicodedata.normalize("NFKD", unicodedata.normalize("NFKC", word).casefold())
-    return unicodedata.normalize("NFC", _patterns().ignored.sub("", folded))
+def _without_accents(word: str) -> str:
+    return unicodedata.normalize("NFC", _patterns().accents.sub("", unicodedata.normalize("NFD", word)))
 
 
 @functools.lru_cache(maxsize=1 << 14)
-def _fold_short(word: str) -> tuple[str, ...]:
+def _fold(word: str, keeps_accents: bool) -> tuple[str, ...]:
+    folded = unicodedata.normalize("NFKC", word).casefold()
+    folded = unicodedata.normalize("NFKC", _patterns().selectors.sub("", folded))
     # Folding can uncover separators: "½" becomes "1⁄2".
-    return tuple(_patterns().word.findall(_fold(word)))
-
-
-def _folded(word: str) -> Sequence[str]:
-    if word.isascii():
-        return (word.lower(),)
-    return _fold_short(word) if len(word) < 40 else _fold_short.__wrapped__(word)
+    return tuple(_patterns().word.findall(folded if keeps_accents else _without_accents(folded)))
 
 
 @attrs.frozen
@@ -70,17 +66,30 @@ class StandardAnalyzer(WordAnalyzer):
 
     separators: ClassVar[str] = _SEPARATORS
 
+    keeps_accents: ClassVar[bool] = False
+    """Whether words reach `refine` with their accents, for a stemmer that reads them."""
+
     min_length: int = parameter(1, low=1)
+
+    @staticmethod
+    def without_accents(word: str) -> str:
+        """The word with no marks on its Latin and Greek letters."""
+        return word if word.isascii() else _without_accents(word)
+
+    def _folded(self, word: str) -> Sequence[str]:
+        if word.isascii():
+            return (word.lower(),)
+        return (_fold if len(word) < 40 else _fold.__wrapped__)(word, self.keeps_accents)
 
     def split(self, text: str) -> Iterator[Token]:
         position = 0
         for match in _patterns().run.finditer(text):
             if match.lastindex is None:
-                for word in _folded(match[0]):
+                for word in self._folded(match[0]):
                     yield Token(word, position, *match.span())
                     position += 1
                 continue
-            characters, spans = ["".join(_folded(one)) for one in match.captures(1)], match.spans(1)
+            characters, spans = ["".join(self._folded(one)) for one in match.captures(1)], match.spans(1)
             for row, (start, end) in enumerate(spans):
                 yield Token(characters[row], position, start, end)
                 if row + 1 < len(spans):

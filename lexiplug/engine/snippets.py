@@ -41,7 +41,7 @@ def make_snippet(document: Document, terms: Container[str], analyzer: Analyzer, 
     for field, content in {BODY: document.text, **document.fields}.items():
         text = content if isinstance(content, str) else " ".join(content)
         tokens = analyzer.tokens(content) if isinstance(content, str) else given_tokens(content)
-        found = [token for token in tokens if token.term in terms]
+        found = [token for token in tokens if token.term in terms and token.end > token.start]
         if found:
             return _passage(text, field, found, width)
         if text and fallback is None:

@@ -2,12 +2,13 @@
 
 import itertools
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import ClassVar
 
 import numpy as np
 
 from lexiplug.analysis.analyzer import Analyzer
+from lexiplug.analysis.function import FunctionAnalyzer
 from lexiplug.documents import BODY, DocumentLike, checked_ids
 from lexiplug.errors import DataError, UsageError
 from lexiplug.index.building import build_part
@@ -32,13 +33,15 @@ class Index(Store):
 
     def __init__(
         self,
-        analyzer: str | Analyzer = "standard",
+        analyzer: str | Analyzer | Callable[[str], Iterable[str]] = "standard",
         *,
         cache_bytes: int = DEFAULT_BUDGET,
         registry: Registry | None = None,
     ) -> None:
         if not isinstance(cache_bytes, int) or cache_bytes < 0:
             raise UsageError(f"cache_bytes must be a whole number, at least 0; got {cache_bytes!r}")
+        if callable(analyzer) and not isinstance(analyzer, Analyzer | type):
+            analyzer = FunctionAnalyzer(analyzer)
         self._analyzer: Analyzer = (registry or default_registry()).create("analyzer", analyzer)
         self._snapshot = SegmentSnapshot((), (BODY,), self._analyzer, cache_bytes)
         self._next_number = 0
