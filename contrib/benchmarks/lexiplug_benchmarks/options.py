@@ -4,6 +4,8 @@ import argparse
 from pathlib import Path
 
 from lexiplug_benchmarks.sides import PEERS
+from lexiplug_benchmarks.terms import ANALYSES
+from lexiplug_benchmarks.timing import CLOCKS
 
 
 def positive(text: str) -> int:
@@ -12,9 +14,24 @@ def positive(text: str) -> int:
     return value
 
 
-def add_folder(parser: argparse.ArgumentParser, rounds: int = 5) -> None:
-    parser.add_argument("folder", type=Path, metavar="FOLDER", help="a collection in BEIR's layout")
+def add_folder(parser: argparse.ArgumentParser, rounds: int = 5, several: bool = False) -> None:
+    name, count = ("folders", "+") if several else ("folder", None)
+    parser.add_argument(name, type=Path, nargs=count, metavar="FOLDER", help="a collection in BEIR's layout")
     parser.add_argument("--rounds", type=positive, default=rounds, help=f"turns for each side (default {rounds})")
+
+
+def add_clock(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--clock", choices=CLOCKS, default="wall", help="cpu suits a busy machine (default wall)")
+
+
+def add_analysis(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--analysis",
+        choices=ANALYSES,
+        nargs="+",
+        default=ANALYSES,
+        help="stop words kept, or removed with stemming (default both)",
+    )
 
 
 def add_queries(parser: argparse.ArgumentParser) -> None:
@@ -27,9 +44,9 @@ def add_queries(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_workload(parser: argparse.ArgumentParser, k: list[int]) -> None:
+def add_workload(parser: argparse.ArgumentParser, k: list[int], several: bool = False) -> None:
     """What a command that times queries on a `Workload` needs."""
-    add_folder(parser)
+    add_folder(parser, several=several)
     add_queries(parser)
     parser.add_argument("-k", type=positive, nargs="+", default=k, help=f"hits (default {k})")
     parser.add_argument(

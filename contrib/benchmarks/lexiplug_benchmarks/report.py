@@ -3,6 +3,7 @@
 import json
 import os
 import platform
+import re
 from collections.abc import Mapping, Sequence
 from importlib.metadata import distributions
 from pathlib import Path
@@ -35,21 +36,33 @@ def markdown(rows: Sequence[Row]) -> str:
     columns = list(dict.fromkeys(column for row in rows for column in row))
     lines = [columns, *([_cell(row.get(column, "")) for column in columns] for row in rows)]
     widths = [max(3, *map(len, cells)) for cells in zip(*lines, strict=True)]
-    lines.insert(1, ["-" * (width - 1) + ":" for width in widths])
-    return "\n".join(f"| {' | '.join(map(str.rjust, line, widths))} |" for line in lines)
+    numeric = [any(isinstance(row.get(column), int | float) for row in rows) for column in columns]
+    layout = list(zip(widths, numeric, strict=True))
+    lines.insert(1, ["-" * (width - 1) + (":" if right else "-") for width, right in layout])
+    template = " | ".join(f"{{:{'>' if right else '<'}{width}}}" for width, right in layout)
+    return "\n".join(f"| {template.format(*line)} |" for line in lines)
 
 
 def _cell(value: object) -> str:
+    if type(value) is int:
+        return f"{value:,}"
     if not isinstance(value, float):
         return str(value).replace("|", r"\|")
-    text = f"{value:,.0f}" if abs(value) >= 100 else f"{value:#.3g}"
+    text = f"{value:,.0f}" if abs(value) >= 99.95 else f"{value:#.3g}"
     return f"~{text}" if isinstance(value, Rough) else text
+
+
+def _processor() -> str:
+    info = Path("/proc/cpuinfo")
+    named = re.search(r"model name\s*: (.*)", info.read_text("utf-8")) if info.exists() else None
+    return named[1] if named else platform.processor()
 
 
 def _machine() -> dict[str, object]:
     installed = {found.name.replace("_", "-"): found.version for found in distributions()}
     return {
         "platform": platform.platform(),
+        "processor": _processor(),
         "cores": os.cpu_count(),
         "python": platform.python_version(),
         "versions": {name: installed.get(name) for name in sorted(_MEASURED | {"numba", "numpy"})},

@@ -1,20 +1,36 @@
 """Interleaved timing: the jobs take turns, so a slow spell of the machine falls on all of them."""
 
 import gc
+import resource
 import statistics
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import TypeVar
 
 T = TypeVar("T")
 Job = Callable[[], object]
 
 
+def _cpu_time() -> float:
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return process_time() + children.ru_utime + children.ru_stime
+
+
+CLOCKS: dict[str, Callable[[], float]] = {"wall": perf_counter, "cpu": _cpu_time}
+_clock = CLOCKS["wall"]
+
+
+def use_clock(name: str) -> None:
+    """CPU time ignores a busy machine's other work, but also waiting and the gain from threads."""
+    global _clock
+    _clock = CLOCKS[name]
+
+
 def seconds(job: Job) -> float:
-    start = perf_counter()
+    start = _clock()
     job()
-    return perf_counter() - start
+    return _clock() - start
 
 
 def turns(names: Sequence[str], rounds: int) -> Iterator[str]:

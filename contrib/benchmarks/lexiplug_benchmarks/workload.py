@@ -62,7 +62,8 @@ def _built(folder: Path, build: Callable[[Path], object]) -> Path:
         partial = Path(tempfile.mkdtemp(prefix="partial-", dir=folder.parent))
         try:
             build(partial)
-            partial.rename(folder)
+            if not folder.exists():  # another run may share the cache
+                partial.rename(folder)
         finally:
             shutil.rmtree(partial, ignore_errors=True)
     return folder

@@ -15,7 +15,7 @@ from lexiplug_benchmarks.sides import Convention, Ranking
 from lexiplug_benchmarks.workload import Workload
 
 # Unsigned rows spare its kernel a test for a negative index at every posting.
-_OPTIONS = {"bm25s": {"int_dtype": "uint32"}, "bm25q": {"quantize": "adaptive"}}
+_OPTIONS = {"bm25s": {"int_dtype": "uint32", "csc_backend": "scipy"}, "bm25q": {"quantize": "adaptive"}}
 
 
 def load_library(name: str) -> Any:
@@ -42,13 +42,18 @@ class Retrieve:
         # A saved index does not record `quantize`.
         self.retriever = self.library.BM25.load(folder, backend=backend, **_OPTIONS[name])
 
-    def _build(self, texts: list[str], folder: Path) -> None:
+    def tokenize_corpus(self, texts: list[str]) -> Any:
         # A query with no known word needs the empty token; no document may gain length from it.
         self.tokenizer.tokenize([""], update_vocab=True)
-        tokens = self.tokenizer.tokenize(texts, True, return_as="tuple", allow_empty=False)
+        return self.tokenizer.tokenize(texts, True, return_as="tuple", allow_empty=False)
+
+    def index(self, tokens: Any) -> Any:
         retriever = self.library.BM25(k1=K1, b=B, method="lucene", **_OPTIONS[self.name])
         retriever.index(tokens, show_progress=False)
-        retriever.save(folder)
+        return retriever
+
+    def _build(self, texts: list[str], folder: Path) -> None:
+        self.index(self.tokenize_corpus(texts)).save(folder)
         self.tokenizer.save_vocab(folder)
 
     def _retrieve(self, texts: list[str], k: int) -> Any:
