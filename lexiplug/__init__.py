@@ -26,6 +26,7 @@ from lexiplug.plugging.component import Component
 from lexiplug.plugging.hookspecs import hookimpl
 from lexiplug.plugging.parameters import Parameter, parameter, parameters_of
 from lexiplug.plugging.registry import Plugin, Registry, default_registry
+from lexiplug.reading.documents import read_documents
 from lexiplug.scoring.explanation import Explainer, Explanation, Subject
 from lexiplug.scoring.postings import FieldPostings, Postings
 from lexiplug.scoring.query import Occurrences, Query, QueryTerm
@@ -93,6 +94,7 @@ __all__ = [
     "limits",
     "parameter",
     "parameters_of",
+    "read_documents",
     "scorer",
     "spec_of",
 ]

@@ -1,0 +1,6 @@
+"""`python -m lexiplug`."""
+
+from lexiplug.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="lexiplug")

@@ -1,0 +1,1 @@
+"""Users' files as streams: `records` gives the rows of any format, and `documents` makes documents of them."""
