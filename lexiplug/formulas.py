@@ -12,6 +12,7 @@ BM25_PRESETS: Mapping[str, Mapping[str, object]] = {
 }
 K1_GRID = (0.5, 1.0, 1.2, 1.5, 2.0)
 B_GRID = (0.0, 0.25, 0.5, 0.75, 1.0)
+DELTA_GRID = (0.0, 0.25, 0.5, 0.75, 1.0)
 
 
 def idf(df: int, size: int) -> float:
