@@ -25,6 +25,10 @@ class Component:
         """Instances for the conformance kit, beside the defaults. A class that has no defaults must give some."""
         return ()
 
+    def exemption(self, law: str) -> str | None:
+        """Why a law does not apply to this instance. Override it where that depends on the parameters."""
+        return self.exemptions.get(law)
+
 
 class FrozenMap(Mapping[str, _T]):
     """A hashable mapping, in key order: the value of a parameter that is annotated as a `Mapping`."""

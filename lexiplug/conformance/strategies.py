@@ -1,0 +1,88 @@
+"""Every Hypothesis strategy of the kit. Each shrinks towards what is easiest to read."""
+
+import functools
+from collections.abc import Sequence
+from typing import Any
+
+from hypothesis import strategies as st
+
+from lexiplug.conformance.corpora import ABSENT, LARGE_WORDS, WORDS, Corpus
+from lexiplug.conformance.laws import Target, expect
+from lexiplug.conformance.variants import settings_of, varied
+from lexiplug.plugging.parameters import parameters_of
+
+
+def instances(target: Target) -> st.SearchStrategy[Any]:
+    """The class's defaults, presets and examples, with any parameters moved within their declared ranges."""
+    expect(target.instances, "it cannot be made without arguments", "some instances from `examples`", "none")
+    settings = {name: settings_of(declared) for name, declared in parameters_of(target.cls).items()}
+    changes = st.fixed_dictionaries(
+        {}, optional={name: st.sampled_from(some) for name, some in settings.items() if some}
+    )
+    return st.builds(functools.partial(varied, target), st.sampled_from(target.instances), changes)
+
+
+def phrases(longest: int, words: Sequence[str] = WORDS, shortest: int = 0) -> st.SearchStrategy[str]:
+    # One draw for a whole phrase is ten times as fast as one for each word.
+    draws = st.binary(min_size=shortest, max_size=longest)
+    return draws.map(lambda codes: " ".join(words[code % len(words)] for code in codes))
+
+
+def corpora(most: int = 12) -> st.SearchStrategy[Corpus]:
+    """A few short documents over five words, so that terms repeat and scores tie."""
+    return st.lists(st.tuples(phrases(16), phrases(2)), min_size=1, max_size=most).map(Corpus.of)
+
+
+def queries(words: Sequence[str] = WORDS, longest: int = 5) -> st.SearchStrategy[str | dict[str, float]]:
+    """Text, with repeats and a word that no document holds, or words with weights of either sign."""
+    every = (*words, ABSENT)
+    weights = st.sampled_from([1.0, 2.0, 0.5, -1.0, 0.01, 30.0])
+    return phrases(longest, every, 1) | st.dictionaries(st.sampled_from(every), weights, min_size=1, max_size=longest)
+
+
+def large_queries() -> st.SearchStrategy[str | dict[str, float]]:
+    """For the large corpus: frequent, middling and rare words together."""
+    return queries([*LARGE_WORDS[:10], *LARGE_WORDS[10:100:10], *LARGE_WORDS[100::300]], 12)
+
+
+def depths() -> st.SearchStrategy[int]:
+    return st.sampled_from([1, 2, 3, 10, 100])
+
+
+def strides() -> st.SearchStrategy[int]:
+    """A filter, as the n of "one document in n is allowed"."""
+    return st.sampled_from([1, 1, 2, 3, 500])
+
+
+def one_of(values: Sequence[Any]) -> st.SearchStrategy[Any]:
+    return st.sampled_from(values)
+
+
+_PIECES = (
+    *("plum", " ", "Fig", "the", "walking", "boots", "a", "42", "3.14", "it's", "O’Neil", "e-mail", "x_y", "U.S.A."),
+    *(".", ",", "?!", "\n", "\t", "\r\n", "\0", "\u00a0", "\u200d", "\u0301", "\ufe0f", "🐈"),
+    *(
+        "café",
+        "cafe\u0301",
+        "İİ",
+        "Straße",
+        "ﬁn",
+        "½",
+        "ΟΔΟΣ",
+        "żółw",
+        "Ёлки",
+        "किताब",
+        "كِتَاب",
+        "绿茶",
+        "ｶﾞｰ",
+        "น้ำ",
+        "한국",
+    ),
+)
+
+
+def texts() -> st.SearchStrategy[str]:
+    """Words and separators of many scripts, run together, with now and then any character at all."""
+    pieces = st.binary(max_size=24).map(lambda codes: "".join(_PIECES[code % len(_PIECES)] for code in codes))
+    character = st.integers(0, 0x2FFFF).map(lambda code: "" if 0xD800 <= code <= 0xDFFF else chr(code))
+    return pieces | st.tuples(pieces, character, pieces).map("".join)
