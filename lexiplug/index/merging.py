@@ -18,17 +18,18 @@ LARGE = 4_000_000
 """A part of this many tokens and documents is merged with no other, which bounds the memory of a merge."""
 
 
+def is_large(part: Part) -> bool:
+    return part.stats.token_count + part.stats.size >= LARGE or part.segment.file_bytes >= 16 * LARGE
+
+
 def tidy(parts: Sequence[Part]) -> list[Part]:
     """Rewrite parts that are mostly deleted, and merge any `FAN_IN` of about one size."""
-    kept = [
-        part if 2 * part.stats.size >= len(part.segment.ids) else merge([part]) for part in parts if part.stats.size
-    ]
+    kept = [part if 2 * part.stats.size >= part.segment.size else merge([part]) for part in parts if part.stats.size]
     while True:
         tiers: defaultdict[int, list[Part]] = defaultdict(list)
         for part in kept:
-            size = part.stats.token_count + part.stats.size
-            if size < LARGE:
-                tiers[size.bit_length() // 3].append(part)
+            if not is_large(part):
+                tiers[(part.stats.token_count + part.stats.size).bit_length() // 3].append(part)
         full = next((tier[:FAN_IN] for tier in tiers.values() if len(tier) >= FAN_IN), None)
         if full is None:
             return kept
@@ -45,7 +46,7 @@ def merge(parts: Sequence[Part]) -> Part:
         blocks.append(_live_tokens(part, size, vocabulary))
         size += part.stats.size
     fields = in_field_order(name for part in parts for name in part.segment.field_lengths)
-    ids = np.concatenate([segment.ids[live] for segment, live in pairs])
+    ids = np.concatenate([segment.ids.take(live) for segment, live in pairs])
     return Part(
         Segment(
             ids,
@@ -84,4 +85,4 @@ def _starts(segment: Segment, field: str) -> Ints:
     for name in order[order.index(field) :]:
         if name in segment.field_starts:
             return segment.field_starts[name]
-    return np.full(len(segment.ids), int(segment.postings.positions[:].max(initial=0)) + 1)
+    return np.full(segment.size, int(segment.postings.positions[:].max(initial=0)) + 1)

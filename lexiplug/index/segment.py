@@ -2,14 +2,16 @@
 
 import functools
 from collections.abc import Mapping
+from typing import Protocol
 
 import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from lexiplug.arrays import Docs, Ints, Mask, offsets_of
-from lexiplug.index.inversion import Inverted
+from lexiplug.arrays import Docs, Ints, Mask, narrowed, offsets_of
+from lexiplug.index.hashing import Wanted, hash_table
 from lexiplug.index.metadata import Column
+from lexiplug.index.packing import pack_each
 from lexiplug.index.statistics import CorpusStats, FieldStats
 from lexiplug.index.stored import Stored
 
@@ -17,38 +19,91 @@ FIELD_GAP = 100
 """The empty positions between two fields of a document. They count as distance, not as length."""
 
 
+class Sliced(Protocol):
+    """An array in memory, or one in a file, which is read only by slices."""
+
+    def __getitem__(self, span: slice, /) -> Ints: ...
+
+
+class Ids(Protocol):
+    """An array of strings, or what reads like one."""
+
+    def __len__(self) -> int: ...
+
+    def __getitem__(self, span: slice, /) -> NDArray[np.object_]: ...
+
+    def take(self, numbers: Ints, /) -> NDArray[np.object_]: ...
+
+
+class PostingArrays(Protocol):
+    """The members of `Inverted`."""
+
+    @property
+    def term_starts(self) -> Sliced: ...
+    @property
+    def position_starts(self) -> Sliced: ...
+    @property
+    def docs(self) -> Sliced: ...
+    @property
+    def tf(self) -> Sliced: ...
+    @property
+    def positions(self) -> Sliced: ...
+
+
 @attrs.frozen(eq=False, slots=False)
 class Segment:
-    ids: NDArray[np.object_]
-    by_id: Docs
+    ids: Ids
+    by_id: Sliced
     """The document numbers in order of id. Among equal ids, only the last can be live."""
     field_lengths: Mapping[str, Ints]
     """In field order."""
     field_starts: Mapping[str, Ints]
     """The first position of each field in each document. An empty field starts where the next one does."""
     vocabulary: Mapping[str, int]
-    postings: Inverted
+    """In order of number."""
+    postings: PostingArrays
     stored: Stored
     _columns: dict[str, Column] = attrs.field(factory=dict, init=False)
 
     @functools.cached_property
+    def size(self) -> int:
+        """With the deleted documents."""
+        return len(self.ids)
+
+    @property
+    def file_bytes(self) -> int:
+        return 0
+
+    @property
     def sorted_ids(self) -> NDArray[np.object_]:
-        return self.ids[self.by_id]
+        return self.ids[:].take(self.by_id[:])
+
+    @functools.cached_property
+    def id_table(self) -> Ints:
+        return hash_table(pack_each(self.ids[:].tolist()))
 
     @functools.cached_property
     def lengths(self) -> Ints:
-        total = np.zeros(len(self.ids), np.int64)
+        total = np.zeros(self.size, np.int64)
         for lengths in self.field_lengths.values():
             total += lengths
-        return total
+        return narrowed(total)
 
     def lengths_in(self, field: str) -> Ints:
-        return self.field_lengths[field] if field in self.field_lengths else np.zeros(len(self.ids), np.uint8)
+        return self.field_lengths[field] if field in self.field_lengths else np.zeros(self.size, np.uint8)
 
     def column(self, key: str) -> Column:
         if key not in self._columns:
             self._columns[key] = Column(self.stored.all_metadata(), key)
         return self._columns[key]
+
+    def counts(self, term: int) -> tuple[Docs, Ints]:
+        start, stop = self.postings.term_starts[term : term + 2].tolist()
+        docs: Docs = self.postings.docs[start:stop]  # type: ignore[assignment]
+        return docs, self.postings.tf[start:stop]
+
+    def position_span(self, term: int) -> slice:
+        return slice(*self.postings.position_starts[term : term + 2].tolist())
 
 
 @attrs.frozen(eq=False, slots=False)
@@ -64,24 +119,24 @@ class Part:
             kept = lengths if self.live is None else lengths[self.live]
             return FieldStats(int(np.count_nonzero(kept)), int(kept.sum()))
 
-        size = len(self.segment.ids) if self.live is None else int(np.count_nonzero(self.live))
+        size = self.segment.size if self.live is None else int(np.count_nonzero(self.live))
         whole = measure(self.segment.lengths)
         fields = {name: measure(lengths) for name, lengths in self.segment.field_lengths.items()}
         return CorpusStats(size, whole.token_count, whole.size, fields)
 
     @property
     def mask(self) -> Mask:
-        return np.ones(len(self.segment.ids), np.bool_) if self.live is None else self.live
+        return np.ones(self.segment.size, np.bool_) if self.live is None else self.live
 
-    def find(self, ids: NDArray[np.object_]) -> tuple[Ints, Docs]:
+    def find(self, wanted: Wanted) -> tuple[Ints, Docs]:
         """Which of the ids are live here, and their document numbers."""
-        segment = self.segment
-        places = segment.sorted_ids.searchsorted(ids, side="right") - 1
-        rows = (segment.sorted_ids[places] == ids).nonzero()[0]
-        numbers = segment.by_id[places[rows]]
-        if self.live is None:
+        rows, numbers = wanted.candidates(self.segment.id_table)
+        if not len(rows):
             return rows, numbers
-        return rows[self.live[numbers]], numbers[self.live[numbers]]
+        found = self.segment.ids.take(numbers) == wanted.strings[rows]
+        if self.live is not None:
+            found &= self.live[numbers]
+        return rows[found], numbers[found]
 
     def without(self, numbers: Ints) -> "Part":
         if not len(numbers):
@@ -91,18 +146,17 @@ class Part:
         return Part(self.segment, live)
 
     def counts(self, term: int) -> tuple[Docs, Ints]:
-        docs, tf = self._all_counts(term)
+        docs, tf = self.segment.counts(term)
         if self.live is None:
             return docs, tf
         kept = self.live.take(docs)
         return docs[kept], tf[kept]
 
     def positions(self, term: int) -> Ints:
-        postings = self.segment.postings
-        positions = postings.positions[postings.position_starts[term] : postings.position_starts[term + 1]]
+        positions = self.segment.postings.positions[self.segment.position_span(term)]
         if self.live is None:
             return positions
-        docs, tf = self._all_counts(term)
+        docs, tf = self.segment.counts(term)
         return positions[self.live.take(docs).repeat(tf)]
 
     def field_counts(self, term: int) -> dict[str, Ints]:
@@ -117,8 +171,3 @@ class Part:
             onward.append(seen[1:] - seen[:-1])
         onward.append(np.zeros(len(docs), np.int64))
         return {name: onward[row] - onward[row + 1] for row, name in enumerate(names)}
-
-    def _all_counts(self, term: int) -> tuple[Docs, Ints]:
-        postings = self.segment.postings
-        start, stop = postings.term_starts[term : term + 2].tolist()
-        return postings.docs[start:stop], postings.tf[start:stop]

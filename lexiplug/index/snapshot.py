@@ -12,20 +12,34 @@ from numpy.typing import NDArray
 from lexiplug.analysis.analyzer import Analyzer
 from lexiplug.arrays import Docs, Floats, Ints, Mask, read_only
 from lexiplug.documents import BODY, Content, Document, copy_metadata
+from lexiplug.index.hashing import Wanted
 from lexiplug.index.metadata import Span
+from lexiplug.index.ordering import IdOrder
 from lexiplug.index.segment import Part, Segment
 from lexiplug.index.statistics import CorpusStats, FieldStats
-from lexiplug.index.store import Snapshot, TermCounts, inverse
+from lexiplug.index.store import Snapshot, TermCounts
 
 
 class SegmentSnapshot(Snapshot):
-    def __init__(self, parts: Iterable[Part], fields: Iterable[str], analyzer: Analyzer, cache_bytes: int) -> None:
+    def __init__(
+        self,
+        parts: Iterable[Part],
+        fields: Iterable[str],
+        analyzer: Analyzer,
+        cache_bytes: int,
+        order: IdOrder | None = None,
+    ) -> None:
         super().__init__(analyzer, cache_bytes)
         self.parts = tuple(parts)
         self.fields = tuple(fields)
         """Every field that the index has ever held."""
-        self._bases = [0, *itertools.accumulate(len(part.segment.ids) for part in self.parts)]
+        self._segments = [part.segment for part in self.parts]
+        self._bases = [0, *itertools.accumulate(segment.size for segment in self._segments)]
+        self._order = IdOrder.of_settled(self._segments, order)
         self._field_lengths: dict[str, Ints] = {}
+
+    def followed_by(self, parts: Iterable[Part], fields: Iterable[str]) -> "SegmentSnapshot":
+        return SegmentSnapshot(parts, fields, self.analyzer, self.cache.budget, self._order)
 
     @functools.cached_property
     def corpus(self) -> CorpusStats:
@@ -34,11 +48,11 @@ class SegmentSnapshot(Snapshot):
 
     @functools.cached_property
     def ids(self) -> NDArray[np.object_]:
-        return _join([part.segment.ids for part in self.parts], object)
+        return _join([segment.ids[:] for segment in self._segments], object)
 
     @functools.cached_property
     def lengths(self) -> Floats:
-        return read_only(_join([part.segment.lengths for part in self.parts], np.int64).astype(np.float64))
+        return read_only(_join([segment.lengths for segment in self._segments], np.int64).astype(np.float64))
 
     @functools.cached_property
     def live(self) -> Mask | None:
@@ -48,15 +62,7 @@ class SegmentSnapshot(Snapshot):
 
     @functools.cached_property
     def id_order(self) -> Docs:
-        # Smallest first, so that the ids of the largest segment are searched and never walked.
-        placed = sorted(zip(self._bases, self.parts, strict=False), key=lambda pair: len(pair[1].segment.ids))
-        ids, numbers = np.empty(0, object), np.empty(0, np.int32)
-        for row, (base, part) in enumerate(placed, 1):
-            places = part.segment.sorted_ids.searchsorted(ids)
-            numbers = np.insert(part.segment.by_id + base, places, numbers) if row > 1 else part.segment.by_id + base
-            if row < len(placed):
-                ids = np.insert(part.segment.sorted_ids, places, ids)
-        return inverse(numbers)
+        return self._order.ranks(self._segments)
 
     def _holders(self, term: str) -> Iterator[tuple[int, Part, int]]:
         for base, part in zip(self._bases, self.parts, strict=False):
@@ -70,7 +76,8 @@ class SegmentSnapshot(Snapshot):
             docs, tf = part.counts(number)
             all_docs.append(docs + base if base else docs)
             all_tf.append(tf)
-            cf += len(part.positions(number)) if part.live is None else int(tf.sum())
+            span = part.segment.position_span(number)
+            cf += span.stop - span.start if part.live is None else int(tf.sum())
         if not cf:
             return None
         docs = _join(all_docs, np.int32)
@@ -102,11 +109,14 @@ class SegmentSnapshot(Snapshot):
         return mask
 
     def numbers_of(self, ids: Sequence[str]) -> Docs:
-        wanted, numbers = np.array(ids, object), np.full(len(ids), -1, np.int32)
+        distinct = list(dict.fromkeys(ids))
+        wanted, numbers = Wanted(distinct), np.full(len(distinct), -1, np.int32)
         for base, part in zip(self._bases, self.parts, strict=False):
             rows, found = part.find(wanted)
             numbers[rows] = found + base
-        return numbers
+        if len(distinct) == len(ids):
+            return numbers
+        return np.fromiter(map(dict(zip(distinct, numbers.tolist(), strict=True)).get, ids), np.int32, len(ids))
 
     def _place(self, number: int) -> tuple[Segment, int]:
         row = bisect.bisect_right(self._bases, number) - 1
@@ -115,7 +125,7 @@ class SegmentSnapshot(Snapshot):
     def document(self, number: int) -> Document:
         segment, local = self._place(number)
         fields = {name: _as_given(content) for name, content in segment.stored.contents(local).items()}
-        return Document(segment.ids[local], fields.pop(BODY), fields, self.metadata(number))
+        return Document(segment.ids.take(np.array([local]))[0], fields.pop(BODY), fields, self.metadata(number))
 
     def metadata(self, number: int) -> dict[str, Any]:
         segment, local = self._place(number)

@@ -1,0 +1,1 @@
+"""An index on disk: memory-mapped, checksummed, data-only files, and a manifest that commits them atomically."""
