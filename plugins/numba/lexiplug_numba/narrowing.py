@@ -1,0 +1,184 @@
+"""Finds every allowed match whose bound reaches a cut, while the cut rises towards the k-th best bound.
+
+In each window, sparse terms are scattered into 16-bit totals and dense ones are added as rows. The dense terms that
+weigh least are put off, as in MaxScore (Turtle and Flood, 1995): they are looked up only for the documents that could
+still reach the cut with their help.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lexiplug_numba.bounds import Scale
+from lexiplug_numba.layout import WINDOW, WINDOW_BITS, padded, term_at, units, windows_in
+from lexiplug_numba.machine import LANES, add_lanes, clear_lanes, compiled, lanes_at_least, lowest_bit, prefetch
+from lexiplug_numba.state import BINS, Corpus, Plan, Scratch
+
+import os
+_FEW_POSTINGS = int(os.environ.get("FEW", 96))
+"""Up to this many in a window, walking them again beats sweeping it."""
+_REST_SHARE = float(os.environ.get("REST", 0.5))
+"""How much of the cut the terms that are put off may supply. Nearer to 1, too many documents have to be looked up."""
+_BATCH = int(os.environ.get("BATCH", 48))
+"""The cut is raised after about this many candidates."""
+_BIN_BITS = 6
+
+
+class Search(NamedTuple):
+    plan: Plan
+    scale: Scale
+    corpus: Corpus
+    scratch: Scratch
+    k: int
+    """The cut rises while this many candidates are well above it."""
+
+
+class Pool(NamedTuple):
+    length: int
+    cut: int
+    bin: int
+    above: int
+    """The candidates in `bin` of the histogram or a higher one."""
+
+
+@compiled
+def narrow(search: Search, cut: int) -> Pool:
+    """Leaves the candidates in `scratch.docs`."""
+    scratch, size = search.scratch, search.corpus.size
+    for place in range(BINS):
+        scratch.histogram[place] = 0
+    pool, windows = Pool(0, cut, 0, 0), windows_in(size)
+    for visit in range(windows):
+        window = np.int64(scratch.window_order[visit])
+        if scratch.window_bounds[window] >= pool.cut:
+            pool = _search_window(search, pool, window, np.int64(scratch.window_order[min(visit + 1, windows - 1)]))
+    kept = 0
+    for row in range(pool.length):
+        scratch.docs[kept] = scratch.docs[row]
+        kept += scratch.bounds[row] >= pool.cut
+    return Pool(kept, pool.cut, pool.bin, pool.above)
+
+
+@compiled
+def _search_window(search: Search, pool: Pool, window: int, following: int) -> Pool:
+    postings = _scatter(search, window, following)
+    deferred = _defer(search, window, pool.cut, postings)
+    base, rest = window << WINDOW_BITS, search.scratch.rests[deferred]
+    width = min(WINDOW, padded(search.corpus.size) - base)
+    _add_rows(search, deferred, base, width, following << WINDOW_BITS)
+    walk = deferred == search.scale.dense and postings <= _FEW_POSTINGS
+    place = 0
+    while place < width:
+        if walk:
+            found, place = _walk(search, window, pool.cut - rest), width
+        else:
+            found, place = _sweep(search.scratch, place, width, pool.cut - rest)
+        if found:
+            pool = _admit(search, pool, base, _look_up(search, deferred, base, found, pool.cut))
+    return pool
+
+
+@compiled
+def _scatter(search: Search, window: int, following: int) -> int:
+    pairs, totals, count = search.scratch.sparse, search.scratch.totals, 0
+    for row in range(search.scale.sparse):
+        term, factor = term_at(pairs[2 * row], search.corpus.size), pairs[2 * row + 1]
+        start, stop, ahead = np.int64(term.starts[window]), np.int64(term.starts[window + 1]), term.starts[following]
+        prefetch(term.postings, ahead)
+        prefetch(term.postings, ahead + 16)
+        for place in range(start, stop):
+            posting = np.int64(term.postings[place])
+            totals[posting & 0xFFFF] += ((posting >> 16) * factor >> 16) + 1
+        count += stop - start
+    return count
+
+
+@compiled
+def _defer(search: Search, window: int, cut: int, postings: int) -> int:
+    """How many dense terms to put off. `rests[n]` becomes the most that the first n can add in this window."""
+    pairs, rests, dense = search.scratch.dense, search.scratch.rests, search.scale.dense
+    limit, deferred = int(cut * _REST_SHARE), 0
+    rests[0] = 0
+    for row in range(dense):
+        peak = np.int64(term_at(pairs[2 * row], search.corpus.size).peaks[window])
+        rests[row + 1] = rests[row] + units(peak, pairs[2 * row + 1])
+        deferred += rests[row + 1] <= limit
+    return dense if postings <= _FEW_POSTINGS and rests[dense] < cut else deferred
+
+
+@compiled
+def _add_rows(search: Search, first: int, base: int, width: int, following: int) -> None:
+    pairs = search.scratch.dense
+    for row in range(first, search.scale.dense):
+        levels, factor = term_at(pairs[2 * row], search.corpus.size).row, pairs[2 * row + 1]
+        for place in range(0, width, LANES):
+            prefetch(levels, following + place)
+            add_lanes(search.scratch.totals, place, levels, base + place, factor)
+
+
+@compiled
+def _sweep(scratch: Scratch, place: int, width: int, level: int) -> tuple[int, int]:
+    """Collect a batch of the totals that reach a level, clearing all that it passes, and tell where it stopped."""
+    found = 0
+    while place < width and found < _BATCH:
+        reaching = lanes_at_least(scratch.totals, place, level)
+        while reaching:
+            here = place + lowest_bit(reaching)
+            scratch.places[found], scratch.partials[found] = here, scratch.totals[here]
+            found += 1
+            reaching &= reaching - 1
+        clear_lanes(scratch.totals, place)
+        place += LANES
+    return found, place
+
+
+@compiled
+def _walk(search: Search, window: int, level: int) -> int:
+    """As a whole sweep, for a window in which only sparse terms were added."""
+    scratch, found = search.scratch, 0
+    for row in range(search.scale.sparse):
+        term = term_at(scratch.sparse[2 * row], search.corpus.size)
+        for place in range(np.int64(term.starts[window]), np.int64(term.starts[window + 1])):
+            here = np.int64(term.postings[place]) & 0xFFFF
+            total = scratch.totals[here]
+            scratch.places[found], scratch.partials[found], scratch.totals[here] = here, total, 0
+            found += total >= level
+    return found
+
+
+@compiled
+def _look_up(search: Search, deferred: int, base: int, found: int, cut: int) -> int:
+    """Add the terms that were put off, the heaviest first, and drop each document as soon as it is out of reach."""
+    scratch = search.scratch
+    while deferred and found:
+        deferred -= 1
+        levels, factor = term_at(scratch.dense[2 * deferred], search.corpus.size).row, scratch.dense[2 * deferred + 1]
+        level, kept = cut - scratch.rests[deferred], 0
+        for row in range(found):
+            scratch.partials[row] += units(np.int64(levels[base + scratch.places[row]]) << 8, factor)
+        for row in range(found):
+            partial = scratch.partials[row]
+            scratch.places[kept], scratch.partials[kept] = scratch.places[row], partial
+            kept += partial >= level
+        found = kept
+    return found
+
+
+@compiled
+def _admit(search: Search, pool: Pool, base: int, found: int) -> Pool:
+    scratch, corpus = search.scratch, search.corpus
+    length, cut, lowest, above = pool
+    for row in range(found):
+        doc, bound = base + scratch.places[row], np.int64(scratch.partials[row])
+        if corpus.by_length:
+            shortfall = search.plan.offset - corpus.offsets[corpus.length_class[doc]]
+            bound = max(1, bound - int(min(shortfall / search.scale.unit, 65536.0)))
+        kept = (bound >= cut) & (not corpus.filtered or corpus.allowed[doc] != 0)
+        scratch.docs[length], scratch.bounds[length] = doc, bound
+        scratch.histogram[bound >> _BIN_BITS] += kept
+        above += kept & (bound >> _BIN_BITS >= lowest)
+        length += kept
+    while above - scratch.histogram[lowest] >= search.k:
+        above -= scratch.histogram[lowest]
+        lowest += 1
+    return Pool(length, max(cut, (lowest << _BIN_BITS) - search.scale.margin), lowest, above)

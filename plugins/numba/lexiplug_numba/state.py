@@ -1,0 +1,94 @@
+"""The bundles that the steps of a search pass to each other."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lexiplug_numba.layout import WINDOW, padded, windows_in
+from lexiplug_numba.machine import Pointer, compiled, pointer
+
+MAX_TERMS = 8192
+BINS = 1024
+
+
+class Corpus(NamedTuple):
+    size: int
+    id_order: Pointer
+    filtered: bool
+    allowed: Pointer
+    by_length: bool
+    """Whether the offset differs between documents: it is then `offsets[length_class[doc]]`."""
+    length_class: Pointer
+    offsets: Pointer
+
+
+class Plan(NamedTuple):
+    length: int
+    offset: float
+    """The greatest offset."""
+    blocks: Pointer
+    scales: Pointer
+
+
+class Scratch(NamedTuple):
+    """One thread's working memory. `totals` and `marks` are all zero between searches."""
+
+    totals: Pointer
+    """A bound for each document of the current window."""
+    histogram: Pointer
+    places: Pointer
+    """With `partials`: documents of the current window that may still make the cut."""
+    partials: Pointer
+    sparse: Pointer
+    """Each term's block and factor, in pairs."""
+    dense: Pointer
+    rests: Pointer
+    window_bounds: Pointer
+    window_order: Pointer
+    marks: Pointer
+    """A bit for each document that is being scored exactly, whose place in `docs` is then in `slots`."""
+    slots: Pointer
+    docs: Pointer
+    """With `bounds`, and later `scores` and `ties`: the candidates."""
+    bounds: Pointer
+    scores: Pointer
+    ties: Pointer
+
+
+@compiled
+def _sections(size: int) -> tuple[int, int, int, int, int]:
+    """Where the sections of the scratch memory start, and where it ends."""
+    terms = 2 * WINDOW + 4 * BINS + 8 * (WINDOW + 64)
+    windows = terms + 40 * (MAX_TERMS + 8)
+    marks = windows + 8 * padded(windows_in(size))
+    candidates = marks + padded(size // 8 + 8)
+    return terms, windows, marks, candidates, candidates + 24 * padded(size + 64)
+
+
+@compiled
+def scratch_bytes(size: int) -> int:
+    return _sections(size)[4] + 64
+
+
+@compiled
+def scratch_at(address: int, size: int) -> Scratch:
+    """For corpora of up to `size` documents. Pages that no search reaches are never touched."""
+    base, column = padded(address), 4 * padded(size + 64)
+    terms, windows, marks, candidates, _ = _sections(size)
+    return Scratch(
+        pointer(base, np.uint16),
+        pointer(base + 2 * WINDOW, np.int32),
+        pointer(base + 2 * WINDOW + 4 * BINS, np.int32),
+        pointer(base + 2 * WINDOW + 4 * BINS + 4 * (WINDOW + 64), np.int32),
+        pointer(base + terms, np.int64),
+        pointer(base + terms + 16 * (MAX_TERMS + 8), np.int64),
+        pointer(base + terms + 32 * (MAX_TERMS + 8), np.int64),
+        pointer(base + windows, np.int32),
+        pointer(base + (windows + marks) // 2, np.int32),
+        pointer(base + marks, np.int64),
+        pointer(base + candidates, np.int32),
+        pointer(base + candidates + column, np.int32),
+        pointer(base + candidates + 2 * column, np.int32),
+        pointer(base + candidates + 3 * column, np.float64),
+        pointer(base + candidates + 5 * column, np.int32),
+    )

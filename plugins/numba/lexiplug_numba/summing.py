@@ -1,0 +1,71 @@
+"""The candidates' exact scores: float64 sums in the plan's order, so with the bits of `Sum.evaluate`."""
+
+import numpy as np
+
+from lexiplug_numba.layout import WINDOW, WINDOW_BITS, Term, term_at
+from lexiplug_numba.machine import bit_count, compiled
+from lexiplug_numba.state import Corpus, Plan, Scratch
+
+import os
+_SEARCH_COST = int(os.environ.get("SC", 12))
+"""A binary search in a window costs as much as passing this many postings."""
+
+
+@compiled
+def sum_exactly(plan: Plan, corpus: Corpus, scratch: Scratch, count: int) -> None:
+    for row in range(count):
+        doc = np.int64(scratch.docs[row])
+        scratch.marks[doc >> 6] |= 1 << (doc & 63)
+        scratch.slots[doc], scratch.scores[row], scratch.ties[row] = row, 0.0, corpus.id_order[doc]
+    for row in range(plan.length):
+        term, scale = term_at(plan.blocks[row], corpus.size), plan.scales[row]
+        if term.dense:
+            _add_by_rank(term, scale, scratch, count)
+        elif term.length > count * _SEARCH_COST:
+            _add_by_search(term, scale, scratch, count)
+        else:
+            _add_by_passing(term, scale, scratch)
+    for row in range(count):
+        doc = np.int64(scratch.docs[row])
+        scratch.marks[doc >> 6] = 0
+        scratch.scores[row] += corpus.offsets[corpus.length_class[doc]] if corpus.by_length else plan.offset
+
+
+@compiled
+def _add_if(held: int, term: Term, place: int, scale: float, scratch: Scratch, row: int) -> None:
+    """With no branch to mispredict: a sum that starts at 0.0 is not changed by adding 0.0 or -0.0."""
+    scratch.scores[row] += scale * term.weights[place * held] * held
+
+
+@compiled
+def _add_by_rank(term: Term, scale: float, scratch: Scratch, count: int) -> None:
+    for row in range(count):
+        doc = np.int64(scratch.docs[row])
+        word, bit = term.ranks[doc >> 5], doc & 31
+        _add_if(word >> bit & 1, term, (word >> 32) + bit_count(word & ((1 << bit) - 1)), scale, scratch, row)
+
+
+@compiled
+def _add_by_search(term: Term, scale: float, scratch: Scratch, count: int) -> None:
+    for row in range(count):
+        doc = np.int64(scratch.docs[row])
+        window, wanted = doc >> WINDOW_BITS, doc & (WINDOW - 1)
+        place = np.int64(term.starts[window])
+        length = span = np.int64(term.starts[window + 1]) - place
+        while span > 1:
+            half = span >> 1
+            place += half & ((np.int64(term.postings[place + half]) & 0xFFFF) - wanted - 1) >> 63
+            span -= half
+        held = np.int64((length > 0) & (np.int64(term.postings[place]) & 0xFFFF == wanted))
+        _add_if(held, term, place, scale, scratch, row)
+
+
+@compiled
+def _add_by_passing(term: Term, scale: float, scratch: Scratch) -> None:
+    places, found = scratch.bounds, 0
+    for place in range(term.length):
+        doc = np.int64(term.docs[place])
+        places[found] = place
+        found += scratch.marks[doc >> 6] >> (doc & 63) & 1
+    for row in range(found):
+        scratch.scores[scratch.slots[term.docs[places[row]]]] += scale * term.weights[places[row]]
