@@ -9,6 +9,12 @@ from lexiplug.analysis.analyzer import Analyzer, Token, TokenBlock, Vocabulary
 from lexiplug.analysis.function import FunctionAnalyzer
 from lexiplug.analysis.standard import StandardAnalyzer
 from lexiplug.analysis.words import WordAnalyzer
+from lexiplug.decorating.adjustment import Adjustment
+from lexiplug.decorating.context import Context
+from lexiplug.decorating.decorated import Decorated
+from lexiplug.decorating.external import External
+from lexiplug.decorating.proximity import Tightness, minimum_windows
+from lexiplug.decorating.reranker import Reranked, Reranker
 from lexiplug.documents import Document, DocumentLike, as_document
 from lexiplug.engine.engine import Engine
 from lexiplug.engine.filters import Filter
@@ -31,14 +37,17 @@ from lexiplug.scoring.explanation import Explainer, Explanation, Subject
 from lexiplug.scoring.postings import FieldPostings, Postings
 from lexiplug.scoring.query import Occurrences, Query, QueryTerm
 from lexiplug.scoring.scorer import Reduction, Scorer
-from lexiplug.scoring.sums import Sum, TermWeights
+from lexiplug.scoring.sums import Sum, TermWeights, Top
 from lexiplug.scoring.term_scorer import TermScorer
 
 __all__ = [
+    "Adjustment",
     "Analyzer",
     "Component",
+    "Context",
     "CorpusStats",
     "DataError",
+    "Decorated",
     "Decorator",
     "Document",
     "DocumentLike",
@@ -46,6 +55,7 @@ __all__ = [
     "Executor",
     "Explainer",
     "Explanation",
+    "External",
     "FieldPostings",
     "FieldStats",
     "Filter",
@@ -66,6 +76,8 @@ __all__ = [
     "Ranking",
     "Reduction",
     "Registry",
+    "Reranked",
+    "Reranker",
     "ScoreWarning",
     "Scorer",
     "Searcher",
@@ -79,8 +91,10 @@ __all__ = [
     "TermScorer",
     "TermWeights",
     "Terms",
+    "Tightness",
     "Token",
     "TokenBlock",
+    "Top",
     "UsageError",
     "Vocabulary",
     "WordAnalyzer",
@@ -92,6 +106,7 @@ __all__ = [
     "formulas",
     "hookimpl",
     "limits",
+    "minimum_windows",
     "parameter",
     "parameters_of",
     "read_documents",

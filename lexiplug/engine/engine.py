@@ -22,7 +22,7 @@ from lexiplug.execution.plans import Planner
 from lexiplug.index.store import Snapshot, Store
 from lexiplug.plugging.registry import Registry, default_registry
 from lexiplug.scoring.explanation import Explanation, Subject
-from lexiplug.scoring.query import Query
+from lexiplug.scoring.query import Query, term_counts
 from lexiplug.scoring.scorer import Scorer
 
 DEFAULT_SCORER = "bm25"
@@ -154,6 +154,10 @@ class Engine(Searcher):
     def contains(self, ids: Words) -> list[bool]:
         found: list[bool] = (self.index.snapshot().numbers_of(checked_ids(ids)) >= 0).tolist()
         return found
+
+    def frequencies(self, terms: Sequence[str]) -> tuple[list[int], int]:
+        snapshot = self.index.snapshot()
+        return [term_counts(snapshot, term).df for term in terms], snapshot.corpus.size
 
     def add(self, documents: DocumentLike | Iterable[DocumentLike]) -> list[str]:
         return self.index.add(documents)

@@ -33,6 +33,8 @@ class Options:
     filter: Filter | None = None
     min_score: float | None = None
     payload: Any = None
+    page: int | None = None
+    """Set when the k hits stand for several pages of this size, so that a reranker cuts the pools of that size."""
 
     @classmethod
     def of(
@@ -166,6 +168,10 @@ class Searcher(ABC):
         """Which of the ids are those of live documents."""
 
     @abstractmethod
+    def frequencies(self, terms: Sequence[str]) -> tuple[list[int], int]:
+        """How many live documents hold each of these analyzed terms, and how many there are in all."""
+
+    @abstractmethod
     def add(self, documents: DocumentLike | Iterable[DocumentLike]) -> list[str]:
         """Add to the index, and return the ids."""
 
@@ -175,10 +181,20 @@ class Searcher(ABC):
 
 
 class Decorator(Component, ABC):
-    """The settings of an engine around an engine."""
+    """The settings of an engine around an engine. Most adjust scores, and subclass `Reranker`.
+
+    The engine keeps every promise of `search` and `explain`, passes on writes, filters and payloads, and returns no
+    document that the inner engine rejects. Subclass `Decorated` to have the forwarding done.
+    """
 
     __slots__ = ()
     kind: ClassVar[str] = "decorator"
+
+    neutral: ClassVar[tuple[Mapping[str, object], ...]] = ()
+    """Sets of parameters with which it changes nothing: a claim that the conformance kit tests."""
+
+    rewrites_query: ClassVar[bool] = False
+    """If true, it may return documents that the original query does not match. Filters still hold."""
 
     @abstractmethod
     def wrap(self, engine: Searcher) -> Searcher: ...

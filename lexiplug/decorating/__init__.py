@@ -1,0 +1,1 @@
+"""What decorators share: forwarding, reranking by pools, a caller's own search, and term proximity."""
