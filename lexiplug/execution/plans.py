@@ -1,4 +1,4 @@
-"""The three plans: a sum goes straight to the executor, a bound is refined, and anything else is scored in full."""
+"""The plans, best first: a sum for the executor, the scorer's own shortcut, a bound to refine, or scoring in full."""
 
 import warnings
 from collections.abc import Sequence
@@ -26,6 +26,8 @@ class Planner:
         if self.executor.prunes:
             plan = self.scorer.as_sum(query)
             if plan is None:
+                if (ranking := self.scorer.shortcut(query, k, allowed, self.executor.top)) is not None:
+                    return ranking
                 bound = self.scorer.bound(query)
                 if bound is not None and bound.tame:
                     return self._refine(query, bound, k, allowed, exact=False)

@@ -1,6 +1,7 @@
 """What searches derive from one snapshot: weights, postings and filter masks. Never results."""
 
 import threading
+import weakref
 from collections import deque
 from collections.abc import Hashable
 from typing import Any
@@ -38,6 +39,10 @@ class Cache:
         with self._lock:
             self._account(None, None, size)
 
+    def section(self) -> "Cache":
+        """Separate tables within the same budget, for a snapshot that is derived from this cache's."""
+        return _Section(self)
+
     def clear(self) -> None:
         with self._lock:
             self._tables, self._queue, self.used = {}, deque(), 0
@@ -53,3 +58,20 @@ class Cache:
                 del table[key]
                 if not table:
                     del self._tables[owner]
+
+
+class _Section(Cache):
+    def __init__(self, whole: Cache) -> None:
+        super().__init__(whole.budget)
+        # Weakly, for the whole may hold the derived snapshot, and a cycle would keep every weight alive.
+        self._whole: Cache = weakref.proxy(whole)
+        self._name = object()
+
+    def table(self, owner: Hashable) -> dict[Any, Any]:
+        return self._whole.table((self._name, owner))
+
+    def put(self, owner: Hashable, key: Hashable, value: object, size: int) -> None:
+        self._whole.put((self._name, owner), key, value, size)
+
+    def charge(self, size: int) -> None:
+        self._whole.charge(size)

@@ -89,6 +89,14 @@ class Segment:
             total += lengths
         return narrowed(total)
 
+    @functools.cached_property
+    def extents(self) -> Ints:
+        """Each document's last position plus 1, which gaps and dropped words set apart from its length."""
+        postings = self.postings
+        last = np.zeros(len(self.ids), postings.positions.dtype)
+        np.maximum.at(last, postings.docs, postings.positions[postings.tf.cumsum(dtype=np.int64) - 1])
+        return last.astype(np.int64) + (self.lengths > 0)
+
     def lengths_in(self, field: str) -> Ints:
         return self.field_lengths[field] if field in self.field_lengths else np.zeros(self.size, np.uint8)
 

@@ -86,6 +86,10 @@ class SegmentSnapshot(Snapshot):
     def positions(self, term: str) -> Ints:
         return _join([part.positions(number) for _, part, number in self._holders(term)], np.int32)
 
+    @property
+    def extents(self) -> Ints:
+        return _join([part.segment.extents for part in self.parts], np.int64)
+
     def field_counts(self, term: str) -> Mapping[str, Ints]:
         found = [part.field_counts(number) for _, part, number in self._holders(term)]
         return {

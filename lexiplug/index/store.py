@@ -81,6 +81,11 @@ class Snapshot(ABC):
         """Ability "positions": the term's ascending positions in each document of `counts`, end to end."""
         raise UsageError(f"{type(self).__name__} keeps no positions")
 
+    @property
+    def extents(self) -> Ints | None:
+        """Each document number's last position plus 1, if the store can tell. Windows are found faster with it."""
+        return None
+
     def field_counts(self, term: str) -> Mapping[str, Ints]:
         """Ability "fields": `counts(term).tf`, split among the fields of `corpus.fields`. Zeros may be left out."""
         raise UsageError(f"{type(self).__name__} keeps no per-field counts")

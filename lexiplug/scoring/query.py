@@ -50,6 +50,15 @@ class Query:
         found = ((term, weight, term_counts(self.snapshot, term)) for term, weight in self.weights.items())
         return tuple(QueryTerm(term, weight, *counts[2:], *counts[:2]) for term, weight, counts in found if counts.df)
 
+    @property
+    def length(self) -> float:
+        """|q|: the total weight of `terms`, without the cost of building them."""
+        counts, total = self.snapshot.cache.table("counts"), 0.0
+        for term, weight in self.weights.items():
+            if (counts.get(term) or term_counts(self.snapshot, term)).df:
+                total += weight
+        return total
+
     def lengths(self, docs: Docs) -> Floats:
         return self.snapshot.lengths.take(docs)
 

@@ -10,7 +10,7 @@ from lexiplug.arrays import Docs, Floats, Mask
 from lexiplug.index.statistics import CorpusStats
 from lexiplug.plugging.component import Component
 from lexiplug.scoring.query import Query
-from lexiplug.scoring.sums import Sum
+from lexiplug.scoring.sums import Sum, Top
 
 
 @attrs.frozen
@@ -43,7 +43,7 @@ class Scorer(Component, ABC):
     """What it reads beyond frequencies and lengths: "fields", "positions". An index without them is refused."""
 
     prior: ClassVar[bool] = False
-    """A prior scores every document and matches none, so it is of use only as a part of another scorer."""
+    """A prior reads no query term. It scores every document and matches none, so it serves only as a part."""
 
     reduces_to: ClassVar[tuple[Reduction, ...]] = ()
 
@@ -74,6 +74,14 @@ class Scorer(Component, ABC):
 
     def as_sum(self, query: Query) -> Sum | None:
         """The scorer as a `Sum` that has the same matches and the very same bits, if there is one."""
+        return None
+
+    def shortcut(self, query: Query, k: int, allowed: Mask | None, top: Top) -> tuple[Docs, Floats] | None:
+        """For a scorer that is no sum, yet knows a way to its best k allowed matches that beats `bound`.
+
+        It gives what scoring every candidate would: those documents, by score and then by `snapshot.id_order`, and
+        the very same finite scores. `top` is the executor's, and ranks any tame sum that has no last step.
+        """
         return None
 
     def bound(self, query: Query) -> Sum | None:

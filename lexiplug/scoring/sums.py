@@ -1,7 +1,7 @@
 """The one shape that executors know: a sum of per-term weights, plus an offset that depends on length at most."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import attrs
 import numpy as np
@@ -117,6 +117,10 @@ class Sum:
                     np.add(totals, weights if scale == 1 else scale * weights, out=totals, where=held)
         totals += self.offsets(docs)
         return totals if self.finish is None else self.finish(totals)
+
+
+Top: TypeAlias = Callable[[Sum, int, Mask | None], tuple[Docs, Floats]]
+"""`Executor.top`: from a sum, k and the allowed documents to the best documents and their scores."""
 
 
 def is_small(value: float | Floats) -> bool:
