@@ -13,7 +13,7 @@ from lexiplug_benchmarks.timing import interleaved, seconds, spread
 MODES = ("call", "batch")
 
 _FEWEST_QUERIES = 30
-_FIRST_ROUND_SHARE = 8
+_FIRST_ROUND_SHARE = 16
 _OUT_OF_REACH = 3
 _NOISY_SECONDS = 0.1
 
@@ -66,7 +66,10 @@ class Race:
         affordable = budget / (rounds + 1) / sum(pace[side.name] for side in contenders)
         texts = spread(self.texts, max(len(self._sample), int(min(affordable, len(self.texts)))))
         jobs = {side.name: partial(answer, side, texts, self.k, self.mode) for side in contenders}
-        interleaved(jobs, rounds=1)  # warms the queries outside the sample
+        for side in contenders:
+            found = jobs[side.name]()  # warms the queries outside the sample
+            if side.name == OURS:
+                self.reference.check(side, texts, found, self.k)
         micros: dict[str, float] = {name: Rough(1e6 * taken) for name, taken in pace.items()}
         micros |= {name: 1e6 * t / len(texts) for name, t in interleaved(jobs, rounds).items()}
         row: dict[str, object] = {"timed": len(texts)}

@@ -3,7 +3,6 @@ import random
 from xml.etree import ElementTree
 
 import pytest
-
 from lexiplug_benchmarks import BenchmarkError, commands, timing
 from lexiplug_benchmarks.__main__ import main
 from lexiplug_benchmarks.agreement import Reference

@@ -14,8 +14,9 @@ from lexiplug_benchmarks import K1, B
 from lexiplug_benchmarks.sides import Convention, Ranking
 from lexiplug_benchmarks.workload import Workload
 
-# Unsigned rows spare its kernel a test for a negative index at every posting.
-_OPTIONS = {"bm25s": {"int_dtype": "uint32", "csc_backend": "scipy"}, "bm25q": {"quantize": "adaptive"}}
+_OPTIONS = {"bm25s": {"csc_backend": "scipy"}, "bm25q": {"quantize": "adaptive"}}
+# Unsigned offsets spare the kernel two tests for a negative index at every posting; intp spares numpy a conversion.
+_OFFSET_TYPES = {"numba": np.uint32, "numpy": np.intp}
 
 
 def load_library(name: str) -> Any:
@@ -41,6 +42,9 @@ class Retrieve:
         self.tokenizer.load_vocab(folder)
         # A saved index does not record `quantize`.
         self.retriever = self.library.BM25.load(folder, backend=backend, **_OPTIONS[name])
+        if name == "bm25s":
+            matrix = self.retriever.scores
+            matrix |= {key: matrix[key].astype(_OFFSET_TYPES[backend]) for key in ("indices", "indptr")}
 
     def tokenize_corpus(self, texts: list[str]) -> Any:
         # A query with no known word needs the empty token; no document may gain length from it.
