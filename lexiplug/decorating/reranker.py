@@ -62,19 +62,19 @@ class Reranked(Decorated):
         self.uses_payload = inner.uses_payload or reranker.payload_use != "ignored"
 
     def run(self, query: QueryLike, options: Options) -> Hits:
-        if not self._admits(query, options) or not options.k:
+        if not self.admits(query, options.payload) or not options.k:
             return self.inner.run(query, attrs.evolve(options, k=0))
         return self._page(query, options, self.inner.run(query, self._whole_pools(options)))
 
     def run_many(self, queries: Sequence[QueryLike], options: Options) -> list[Hits]:
-        if not (options.k and all(self._admits(query, options) for query in queries)):
+        if not (options.k and all(self.admits(query, options.payload) for query in queries)):
             return super().run_many(queries, options)
         rankings = self.inner.run_many(queries, self._whole_pools(options))
         return [self._page(query, options, ranking) for query, ranking in zip(queries, rankings, strict=True)]
 
-    def _admits(self, query: QueryLike, options: Options) -> bool:
-        """False for an empty query that lacks a required payload: it is no error, and finds nothing."""
-        if options.payload is not None or self.reranker.payload_use != "required":
+    def admits(self, query: QueryLike, payload: object) -> bool:
+        """Raises if a required payload is missing. For an empty query that is no error, and the answer is False."""
+        if payload is not None or self.reranker.payload_use != "required":
             return True
         if self.inner.analyze(query):
             raise UsageError(f"{self.name} requires a payload: pass payload= with the query")
@@ -118,7 +118,7 @@ class Reranked(Decorated):
         return adjustment, places
 
     def run_explain(self, id: str, query: QueryLike, options: Options) -> Explanation:
-        id, size, admitted = checked_id(id), self._pool_size(options), self._admits(query, options)
+        id, size, admitted = checked_id(id), self._pool_size(options), self.admits(query, options.payload)
         asked = self._whole_pools(options)
         inner = self.inner.run_explain(id, query, asked)
         # An adjustment may depend on the rest of the pool, so the document is found where a search finds it.
