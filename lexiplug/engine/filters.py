@@ -35,26 +35,28 @@ class Filter:
     ) -> "Filter | None":
         """The filter for the arguments of `search`; None if they filter nothing."""
         # A frozenset remembers its hash, so passing the same one again costs nothing.
-        allowed = ids if ids is None or type(ids) is frozenset else frozenset(checked_ids(ids))
+        allowed = None if ids is None else frozenset(ids if isinstance(ids, frozenset) else checked_ids(ids))
         condition = None if where is None or where == {} else parse_where(where)
-        required = (*_words(require, "require"), *_texts(phrases, "phrases")) if require or phrases else ()
-        excluded = tuple(_words(exclude, "exclude")) if exclude else ()
+        required = _distinct(*_words(require, "require"), *_texts(phrases, "phrases")) if require or phrases else ()
+        excluded = _distinct(*_words(exclude, "exclude")) if exclude else ()
         if condition is None and allowed is None and not required and not excluded:
             return None
         return cls(condition, allowed, required, excluded)
 
     def mask(self, snapshot: Snapshot) -> Mask:
         """For each document number, whether it is allowed."""
-        mask: Mask | None = snapshot.cache.table("filters").get(self)
+        # A tuple takes the same set for an equal one without looking inside.
+        key = self.where, self.ids, self.required, self.excluded
+        mask: Mask | None = snapshot.cache.table("filters").get(key)
         if mask is None:
             mask = read_only(self._mask(snapshot))
-            snapshot.cache.put("filters", self, mask, mask.nbytes + 100 * len(self.ids or ()))
+            snapshot.cache.put("filters", key, mask, mask.nbytes + 100 * len(self.ids or ()))
         return mask
 
     def _mask(self, snapshot: Snapshot) -> Mask:
         size = len(snapshot.lengths)
         mask = np.ones(size, np.bool_) if self.where is None else self.where.mask(snapshot)
-        chosen = [_holders(snapshot, text) for text in self.required]
+        chosen = [_holders_of_all(snapshot, self.required)] if self.required else []
         if self.ids is not None:
             numbers = snapshot.numbers_of(checked_ids(self.ids))
             chosen.append(numbers[numbers >= 0])
@@ -65,6 +67,10 @@ class Filter:
         for text in self.excluded:
             mask[_holders(snapshot, text)] = False
         return mask
+
+
+def _distinct(*texts: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(texts))
 
 
 def _texts(given: Words, option: str) -> list[str]:
@@ -80,6 +86,17 @@ def _words(given: Words, option: str) -> Iterator[str]:
     return (word for text in _texts(given, option) for word in text.split())
 
 
+def _holders_of_all(snapshot: Snapshot, texts: Iterable[str]) -> Docs:
+    return _common([_holders(snapshot, text) for text in texts])
+
+
+def _common(lists: Iterable[Docs]) -> Docs:
+    docs, *longer = sorted(lists, key=len)
+    for other in longer:
+        docs = docs[locate(other, docs)[1]]
+    return docs
+
+
 def _holders(snapshot: Snapshot, text: str) -> Docs:
     """The documents that hold the terms of a text, at the same distances from each other."""
     tokens = snapshot.analyzer.tokens(text)
@@ -87,11 +104,9 @@ def _holders(snapshot: Snapshot, text: str) -> Docs:
         raise UsageError(f"cannot filter on {text!r}: the analyzer keeps none of it")
     counts = {token.term: term_counts(snapshot, token.term) for token in tokens}
     tokens.sort(key=lambda token: counts[token.term].cf)
-    docs = counts[tokens[0].term].docs
+    docs = _common(one.docs for one in counts.values())
     if len(tokens) == 1:
         return docs
-    for one in counts.values():
-        docs = docs[locate(one.docs, docs)[1]]
     starts = None
     for token in tokens:
         if not len(docs):
@@ -103,5 +118,6 @@ def _holders(snapshot: Snapshot, text: str) -> Docs:
         keys = (docs.astype(np.int64) << 32).repeat(tf) + positions[ranges(offsets[places], tf)]
         keys += (1 << 31) - token.position
         starts = keys if starts is None else starts[locate(keys, starts)[1]]
-        docs = np.unique(starts >> 32).astype(np.int32)
+        docs = (starts >> 32).astype(np.int32)
+        docs = docs[np.diff(docs, prepend=-1) > 0]
     return docs

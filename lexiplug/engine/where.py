@@ -1,6 +1,6 @@
 """`where`: conditions on metadata, checked once and then run on any snapshot."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from typing import Any, Literal, TypeAlias
 
 import attrs
@@ -58,8 +58,8 @@ def parse_where(where: object, depth: int = 1) -> Condition:
                 raise UsageError(f"{key} takes a list of conditions, not {value!r}")
             inner = tuple(parse_where(item, depth + 1) for item in value)
             parts.append(Condition("$or" if key == "$or" else "$and", inner))
-        elif isinstance(value, list | tuple | set | frozenset | np.ndarray):
-            parts.append(_Holds(key, tuple(_exactly(key, item) for item in value)))
+        elif isinstance(value, list | tuple | Set | np.ndarray):
+            parts.append(_Holds(key, tuple(dict.fromkeys(_exactly(key, item) for item in value))))
         else:
             parts.append(_Holds(key, (_range(key, value) if isinstance(value, Mapping) else _exactly(key, value),)))
     return Condition("$and", tuple(parts))

@@ -21,7 +21,8 @@ def packer() -> msgpack.Packer:
 
 
 def pack(value: object) -> bytes:
-    return packer().pack(value)
+    packed: bytes = packer().pack(value)
+    return packed
 
 
 def pack_each(values: Iterable[object]) -> list[bytes]:

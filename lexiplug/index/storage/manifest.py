@@ -59,11 +59,11 @@ def read_manifest(folder: Path) -> Manifest | None:
     if header[2] != _checksum(body):
         raise damaged(path, "it does not match its checksum")
     try:
-        manifest = Manifest(**json.loads(body.decode("utf-8", "surrogatepass")))
-        parts = [(_entry(*segment), deletions and _entry(*deletions)) for segment, deletions in manifest.parts]
-    except (TypeError, ValueError) as error:
-        raise damaged(path, str(error)) from None
-    return manifest._replace(parts=parts)
+        saved = json.loads(body.decode("utf-8", "surrogatepass"))
+        parts = [(_entry(*segment), deletions and _entry(*deletions)) for segment, deletions in saved.pop("parts")]
+        return Manifest(**saved, parts=parts)
+    except (KeyError, TypeError, ValueError) as error:
+        raise damaged(path, repr(error)) from None
 
 
 def _entry(name: str, seal: list[int]) -> Entry:
