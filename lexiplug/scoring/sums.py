@@ -74,8 +74,8 @@ class Sum:
 
     def plus(self, other: "Sum") -> "Sum":
         """Equal to `self + other` to rounding."""
-        terms = [*self._linear().terms, *other._linear().terms]
-        return Sum(self.snapshot, terms, [*self.scales, *other.scales], self.offset + other.offset)
+        terms, scales = [*self._linear().terms, *other._linear().terms], [*self.scales, *other.scales]
+        return Sum(self.snapshot, terms, scales, self.offset + other.offset, None, self.tame and other.tame)
 
     def padded(self) -> "Sum":
         """Raised by more than rounding can move it: an upper bound on the same formula, added in any order."""
@@ -124,7 +124,8 @@ Top: TypeAlias = Callable[[Sum, int, Mask | None], tuple[Docs, Floats]]
 
 
 def is_small(value: float | Floats) -> bool:
-    return bool((np.abs(value).max(initial=0) if isinstance(value, np.ndarray) else abs(value)) < TAME)
+    # `vdot` is the cheapest pass over an array, and the one product that does not warn if it overflows.
+    return bool(np.vdot(value, value) < TAME * TAME if isinstance(value, np.ndarray) else abs(value) < TAME)
 
 
 def is_many(docs: Docs, size: int) -> bool:

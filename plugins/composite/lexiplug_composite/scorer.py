@@ -21,11 +21,13 @@ from lexiplug.arrays import Docs, Floats, Mask
 from lexiplug_composite.blend import Part, blended
 
 
-class _Split(NamedTuple):
-    """Some parts, as the sum of those that are sums, and the others."""
+class _Priors(NamedTuple):
+    """What the priors come to in one snapshot. It holds no `Sum`, which would tie the snapshot to its own cache."""
 
-    plan: Sum
+    offset: Floats | float
+    tame: bool
     others: tuple[Part, ...]
+    """Those that are no sums."""
 
 
 @attrs.frozen(cache_hash=True)
@@ -47,7 +49,8 @@ class Composite(lexiplug.Scorer):
     @classmethod
     def examples(cls) -> Sequence[Self]:
         bm25, flat = lexiplug.scorer("bm25"), lexiplug.scorer("bm25", k1=0.5, b=0)
-        return cls((bm25, flat), (1.0, 0.3)), cls((cls((bm25, flat), (2.0, -1.5)), flat), (-0.7, 1.0))
+        inner = cls((bm25, flat), (2.0, -1.5))
+        return cls((bm25, flat), (1.0, 0.3)), cls((inner, flat), (-0.7, 1.0))
 
     @functools.cached_property
     def active(self) -> tuple[Part, ...]:
@@ -58,6 +61,10 @@ class Composite(lexiplug.Scorer):
     @functools.cached_property
     def _matching(self) -> tuple[Part, ...]:
         return blended([part for part in self.active if not part.scorer.prior])
+
+    @functools.cached_property
+    def _priors(self) -> tuple[Part, ...]:
+        return tuple(part for part in self.active if part.scorer.prior)
 
     @property
     def needs(self) -> frozenset[str]:  # type: ignore[override]
@@ -95,6 +102,16 @@ class Composite(lexiplug.Scorer):
         plan, others = self._split(query)
         return None if others else plan
 
+    def shortcut(self, query: Query, k: int, allowed: Mask | None, top: lexiplug.Top) -> lexiplug.Ranking | None:
+        """With `match_all`: a document that holds no term scores only its offset, which is seldom enough."""
+        if not self.match_all:
+            return None
+        plan, others = self._split(query)
+        if others or not plan.tame:
+            return None
+        docs, scores = top(plan, k, allowed)
+        return (docs, scores) if len(docs) == k and scores[-1] > np.max(plan.offset) else None
+
     def bound(self, query: Query) -> Sum | None:
         if self.match_all:
             return None
@@ -106,26 +123,35 @@ class Composite(lexiplug.Scorer):
             total = total.plus(ceiling)
         return total.padded()
 
-    def _split(self, query: Query) -> _Split:
-        cache = query.snapshot.cache
-        priors: _Split | None = cache.table(self).get("priors")
-        if priors is None:
-            # A prior reads no query term, so one sum serves every query.
-            parts = [part for part in self.active if part.scorer.prior]
-            priors = _joined(_Split(Sum(query.snapshot), ()), parts, Query(query.snapshot, {}))
-            cache.put(self, "priors", priors, np.asarray(priors.plan.offset).nbytes)
-        return _joined(priors, self._matching, query)
+    def _split(self, query: Query) -> tuple[Sum, tuple[Part, ...]]:
+        """The sum of the parts that are sums, and the other parts."""
+        plan, others = _joined(self._matching, query)
+        if not self._priors:
+            return plan, others
+        priors = query.snapshot.cache.table(self).get("priors") or self._sum_priors(query.snapshot)
+        offset, tame = plan.offset + priors.offset, plan.tame and priors.tame
+        return Sum(plan.snapshot, plan.terms, plan.scales, offset, None, tame), others + priors.others
+
+    def _sum_priors(self, snapshot: lexiplug.Snapshot) -> _Priors:
+        """A prior reads no query term, so this serves every query."""
+        with np.errstate(all="ignore"):
+            plan, others = _joined(self._priors, Query(snapshot, {}))
+        priors = _Priors(plan.offset, plan.tame, others)
+        snapshot.cache.put(self, "priors", priors, np.asarray(plan.offset).nbytes)
+        return priors
 
 
-def _joined(start: _Split, parts: Sequence[Part], query: Query) -> _Split:
-    total, others = start
+def _joined(parts: Sequence[Part], query: Query) -> tuple[Sum, tuple[Part, ...]]:
+    total: Sum | None = None
+    others: tuple[Part, ...] = ()
     for part in parts:
         plan = part.scorer.as_sum(query)
         if plan is None or plan.finish is not None:
             others += (part,)
-        else:
-            total = total.plus(plan if part.weight == 1 else plan.times(part.weight))
-    return _Split(total, others)
+            continue
+        plan = plan if part.weight == 1 else plan.times(part.weight)
+        total = plan if total is None else total.plus(plan)
+    return total or Sum(query.snapshot), others
 
 
 def _ceiling(part: Part, query: Query) -> Sum | None:
