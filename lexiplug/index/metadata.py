@@ -70,12 +70,12 @@ def _gather(rows: list[Mapping[str, Any] | None], name: str) -> tuple[list[Any],
     values = [row.get(name, _ABSENT) if row else _ABSENT for row in rows]
     if "." not in name and list not in set(map(type, values)):
         return values, np.arange(len(rows), dtype=np.int32)
-    found = [list(_values(row, name)) if row else [] for row in rows]
+    found = [list(values_of(row, name)) if row else [] for row in rows]
     docs = np.arange(len(rows), dtype=np.int32).repeat(np.fromiter(map(len, found), np.intp, len(found)))
     return list(itertools.chain.from_iterable(found)), docs
 
 
-def _values(row: Mapping[str, Any], name: str) -> Iterator[object]:
+def values_of(row: Mapping[str, Any], name: str) -> Iterator[object]:
     """The values under a key, or under a dotted path if no key has that very name."""
     head, _, rest = (name, "", "") if name in row else name.partition(".")
     if head in row:
@@ -83,4 +83,4 @@ def _values(row: Mapping[str, Any], name: str) -> Iterator[object]:
             if not rest:
                 yield value
             elif isinstance(value, dict):
-                yield from _values(value, rest)
+                yield from values_of(value, rest)
