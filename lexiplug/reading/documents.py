@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from lexiplug.documents import Document, checked_id
+from lexiplug.documents import Content, Document, checked_id
 from lexiplug.errors import DataError, UsageError
 from lexiplug.reading.cells import cell_value
 from lexiplug.reading.columns import Columns, Roles, find_column
@@ -111,7 +111,7 @@ class _Converter:
         # This runs once for every document, so it checks the common types in line.
         name = None if roles.id is None else record[roles.id]
         text = "" if roles.text is None else record[roles.text]
-        fields = {}
+        fields: dict[str, Content] = {}
         for field, column in roles.fields:
             content = record[column]
             fields[field] = content if type(content) is str else _text(content, column)

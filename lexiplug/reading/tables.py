@@ -3,12 +3,16 @@
 import csv
 import itertools
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple, TextIO
+from typing import TYPE_CHECKING, Literal, NamedTuple, TextIO
 
 from lexiplug import limits
 from lexiplug.reading.columns import folded
 from lexiplug.reading.files import LineError, Record, lines_of
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 _HEADER_SEARCH = 30
 """How many lines may stand above the header."""
@@ -52,8 +56,8 @@ def table_records(
         yield line, dict(zip(columns, cells, strict=False))
 
 
-def _reader(lines: Iterator[str] | list[str], delimiter: str, quoted: bool, strict: bool) -> "csv.Reader":
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+def _reader(lines: Iterator[str] | list[str], delimiter: str, quoted: bool, strict: bool) -> "Reader":
+    quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     return csv.reader(lines, delimiter=delimiter, quoting=quoting, skipinitialspace=quoted, strict=strict)
 
 
@@ -113,8 +117,7 @@ def _filled(header: _Header) -> int:
 
 def _column_names(names: list[str], line: int) -> list[str]:
     columns = [name or f"column {place}" for place, name in enumerate(names, 1)]
-    if len(set(columns)) < len(columns):
-        seen: set[str] = set()
-        twice = next(name for name in columns if name in seen or seen.add(name))  # type: ignore[func-returns-value]
-        raise LineError(max(line, 1), f"two columns are named {twice[:60]!r}")
+    name, count = Counter(columns).most_common(1)[0]
+    if count > 1:
+        raise LineError(max(line, 1), f"{count} columns are named {name[:60]!r}")
     return columns

@@ -35,6 +35,11 @@ def console(*, stderr: bool = False) -> "Console":
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
+def in_colour() -> bool:
+    """Whether `click.echo` keeps the styles of what it prints."""
+    return sys.stdout.isatty() and click.get_current_context().color is not False
+
+
 def print_json(value: object) -> None:
     """One value on one line, in ASCII, so that neither the locale nor a control character matters."""
     click.echo(json.dumps(value))

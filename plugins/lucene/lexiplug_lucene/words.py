@@ -10,7 +10,9 @@ if TYPE_CHECKING:
 LONGEST_WORD = 255
 """Lucene looks no further ahead, so it cuts a longer word into pieces."""
 
-_TAIL = r"[\p{WB=Extend}\p{WB=Format}\p{WB=ZWJ}]*+"
+# Skin tones joined the class Extend only after Unicode 9, which Lucene 8 follows.
+_CLINGING = r"[[\p{WB=Extend}\p{WB=Format}\p{WB=ZWJ}]--\p{Emoji_Modifier}]"
+_TAIL = f"{_CLINGING}*+"
 _QUOTES = r"\p{WB=MidNumLet}\p{WB=Single_Quote}"
 
 
@@ -45,10 +47,11 @@ def _word() -> str:
 
 def _emoji() -> str:
     """Flags, keycaps, and pictures with their modifiers, joined or alone."""
-    tail = r"[[\p{WB=Extend}\p{WB=Format}\p{WB=ZWJ}]--[\ufe0e\ufe0f]]*+"
-    picture = rf"[\p{{Extended_Pictographic}}\p{{Emoji_Modifier}}]{tail}\ufe0f?"
+    tail = rf"[{_CLINGING}--[\ufe0e\ufe0f]]*+"
+    toned = rf"(?:\p{{Emoji_Modifier_Base}}{tail})?\p{{Emoji_Modifier}}{tail}"
+    picture = rf"(?:{toned}|\p{{Extended_Pictographic}}{tail}\ufe0f?)"
     flag = _one(r"\p{Regional_Indicator}") + "{2}"
-    return rf"{flag}|[#*]\ufe0f?\u20e3{tail}|\u200d*+{picture}(?:(?:\u200d|(?<=\u200d)){picture})*+"
+    return rf"{flag}|[#*]\ufe0f?\u20e3{tail}|(?:\u200d++(?!{toned}))?{picture}(?:(?:\u200d|(?<=\u200d)){picture})*+"
 
 
 @functools.cache
