@@ -196,5 +196,8 @@ class Decorator(Component, ABC):
     rewrites_query: ClassVar[bool] = False
     """If true, it may return documents that the original query does not match. Filters still hold."""
 
+    example_payload: ClassVar[Any] = {}
+    """The payload of the conformance kit's searches."""
+
     @abstractmethod
     def wrap(self, engine: Searcher) -> Searcher: ...

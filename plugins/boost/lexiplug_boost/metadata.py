@@ -1,6 +1,5 @@
 """Ready-made boosts that read one metadata key, so that a spec can name them."""
 
-import json
 import math
 import time
 from abc import abstractmethod
@@ -44,7 +43,7 @@ def _lookup(value: Any, key: str) -> Any:
 
 def _as_text(value: object) -> str:
     """A spec holds only text, so 2020 and true are compared as "2020" and "true"."""
-    return value if isinstance(value, str) else json.dumps(value).removesuffix(".0")
+    return value if isinstance(value, str) else str(value).lower().removesuffix(".0")
 
 
 @attrs.frozen
@@ -53,16 +52,15 @@ class ValueBoost(_MetadataBoost):
 
     neutral: ClassVar[tuple[Mapping[str, object], ...]] = ({"factor": 1},)
 
-    value: str | bool | float = lexiplug.parameter()
+    value: str = attrs.field(converter=_as_text, kw_only=True)
     factor: float = lexiplug.parameter(2.0, low=0)
 
     @classmethod
     def examples(cls) -> Sequence[Self]:
-        return cls("lang", "en"), cls("lang", "en", factor=0)
+        return cls("group", value=1), cls("group", value=1, factor=0)
 
     def factor_for(self, value: Any) -> float:
-        held = map(_as_text, value if isinstance(value, list) else [value])
-        return self.factor if _as_text(self.value) in held else 1.0
+        return self.factor if self.value in map(_as_text, value if isinstance(value, list) else [value]) else 1.0
 
 
 @attrs.frozen
@@ -76,7 +74,7 @@ class NumberBoost(_MetadataBoost):
 
     @classmethod
     def examples(cls) -> Sequence[Self]:
-        return (cls("views"),)
+        return (cls("group"),)
 
     def factor_for(self, value: Any) -> float:
         return 1 + self.weight * math.log1p(max(_finite(value), 0.0))
@@ -104,7 +102,7 @@ class AgeBoost(_MetadataBoost):
 
     @classmethod
     def examples(cls) -> Sequence[Self]:
-        return (cls("date", now="2024-06-01"),)
+        return (cls("group", half_life=1 / _DAY, now="1970-01-01T00:00:02"),)
 
     def factor_for(self, value: Any) -> float:
         return 1 + self.weight * math.exp2(-max(self._now() - _seconds(value), 0.0) / _DAY / self.half_life)

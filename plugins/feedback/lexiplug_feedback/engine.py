@@ -1,8 +1,8 @@
 """The decorator: score + max_boost · the document's strength in the history."""
 
 import os
-from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, Literal
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar, Literal, Self
 
 import attrs
 
@@ -32,6 +32,13 @@ class Feedback(lexiplug.Reranker):
             raise lexiplug.UsageError(
                 f"history must be a History, a path or a function of the payload, not a {type(self.history).__name__}"
             )
+
+    @classmethod
+    def examples(cls) -> Sequence[Self]:
+        history = History()
+        for query, id in [("plum", "d0"), ("plum fig", "d4"), ("plum fig", "d4"), ("plum fig", "d99"), ("oat", "d2")]:
+            history.learn(query, id)
+        return cls(history), cls(lambda payload: history)
 
     @property
     def payload_use(self) -> Literal["ignored", "optional", "required"]:
