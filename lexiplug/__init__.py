@@ -4,6 +4,9 @@ The public names are those exported here and by `lexiplug.arrays`, `lexiplug.for
 Importing it loads no plugin, no command-line library and no compiler.
 """
 
+import importlib
+from typing import TYPE_CHECKING
+
 from lexiplug import arrays, formulas, limits
 from lexiplug.analysis.analyzer import Analyzer, Token, TokenBlock, Vocabulary
 from lexiplug.analysis.function import FunctionAnalyzer
@@ -22,7 +25,7 @@ from lexiplug.engine.hits import Hit, Hits
 from lexiplug.engine.queries import QueryLike, Terms, analyze_query
 from lexiplug.engine.searcher import Decorator, Options, Searcher
 from lexiplug.engine.snippets import Snippet
-from lexiplug.errors import DataError, LexiplugError, PluginError, ScoreWarning, UsageError
+from lexiplug.errors import DataError, JudgmentWarning, LexiplugError, PluginError, ScoreWarning, UsageError
 from lexiplug.execution.executor import Executor, Ranking
 from lexiplug.index.index import Index
 from lexiplug.index.statistics import CorpusStats, FieldStats
@@ -40,18 +43,55 @@ from lexiplug.scoring.scorer import Reduction, Scorer
 from lexiplug.scoring.sums import Sum, TermWeights, Top
 from lexiplug.scoring.term_scorer import TermScorer
 
+if TYPE_CHECKING:
+    from lexiplug.evaluation.comparison import Difference, compare
+    from lexiplug.evaluation.evaluator import Evaluation, evaluate
+    from lexiplug.evaluation.files import read_judgments
+    from lexiplug.evaluation.judgments import Judgments
+    from lexiplug.tuning.grid import Grid, Sweep
+    from lexiplug.tuning.result import Tuning
+    from lexiplug.tuning.trials import Trials
+    from lexiplug.tuning.tuner import Choice, Tuner
+    from lexiplug.tuning.validation import tune
+else:
+    # A search needs none of these, so each is imported when it is first asked for.
+    _LAZY = {
+        "evaluation.comparison": ("Difference", "compare"),
+        "evaluation.evaluator": ("Evaluation", "evaluate"),
+        "evaluation.files": ("read_judgments",),
+        "evaluation.judgments": ("Judgments",),
+        "tuning.grid": ("Grid", "Sweep"),
+        "tuning.result": ("Tuning",),
+        "tuning.trials": ("Trials",),
+        "tuning.tuner": ("Choice", "Tuner"),
+        "tuning.validation": ("tune",),
+    }
+
+    def __getattr__(name):
+        for module, names in _LAZY.items():
+            if name in names:
+                return getattr(importlib.import_module(f"{__name__}.{module}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__():
+        return __all__
+
+
 __all__ = [
     "Adjustment",
     "Analyzer",
+    "Choice",
     "Component",
     "Context",
     "CorpusStats",
     "DataError",
     "Decorated",
     "Decorator",
+    "Difference",
     "Document",
     "DocumentLike",
     "Engine",
+    "Evaluation",
     "Executor",
     "Explainer",
     "Explanation",
@@ -60,9 +100,12 @@ __all__ = [
     "FieldStats",
     "Filter",
     "FunctionAnalyzer",
+    "Grid",
     "Hit",
     "Hits",
     "Index",
+    "JudgmentWarning",
+    "Judgments",
     "LexiplugError",
     "Occurrences",
     "Options",
@@ -87,6 +130,7 @@ __all__ = [
     "Store",
     "Subject",
     "Sum",
+    "Sweep",
     "TermCounts",
     "TermScorer",
     "TermWeights",
@@ -95,6 +139,9 @@ __all__ = [
     "Token",
     "TokenBlock",
     "Top",
+    "Trials",
+    "Tuner",
+    "Tuning",
     "UsageError",
     "Vocabulary",
     "WordAnalyzer",
@@ -102,7 +149,9 @@ __all__ = [
     "analyzer",
     "arrays",
     "as_document",
+    "compare",
     "default_registry",
+    "evaluate",
     "formulas",
     "hookimpl",
     "limits",
@@ -110,6 +159,8 @@ __all__ = [
     "parameter",
     "parameters_of",
     "read_documents",
+    "read_judgments",
     "scorer",
     "spec_of",
+    "tune",
 ]

@@ -19,3 +19,7 @@ class PluginError(LexiplugError):
 
 class ScoreWarning(RuntimeWarning):
     """A scorer gave a document a score that is not finite, so the document was dropped."""
+
+
+class JudgmentWarning(UserWarning):
+    """Judgments do not fit the queries or the index, in a way that bears on the metrics."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import pluggy
 
 if TYPE_CHECKING:
-    from lexiplug import Analyzer, Component, Decorator, Executor, Explainer, Scorer, Store
+    from lexiplug import Analyzer, Decorator, Executor, Explainer, Scorer, Store, Tuner
 
 hookspec = pluggy.HookspecMarker("lexiplug")
 hookimpl = pluggy.HookimplMarker("lexiplug")
@@ -46,7 +46,7 @@ def lexiplug_engine_decorators() -> Mapping[str, type[Decorator]] | None:
 
 
 @hookspec
-def lexiplug_tuners() -> Mapping[str, type[Component]] | None:
+def lexiplug_tuners() -> Mapping[str, type[Tuner]] | None:
     """Parameter searches."""
 
 

@@ -1,0 +1,1 @@
+"""How good a ranking is: judgments, metrics, comparisons and TREC run files."""
