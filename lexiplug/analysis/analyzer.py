@@ -2,15 +2,16 @@
 
 import itertools
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from lexiplug.arrays import Ints
+from lexiplug.errors import PluginError
 from lexiplug.plugging.component import Component
 
-BLOCK_CHARACTERS = 1 << 19
+BLOCK_CHARACTERS = 1 << 18
 """How much text is analyzed at a time: enough to hide numpy's call overhead, little enough to stay in cache."""
 
 
@@ -25,12 +26,9 @@ class Token(NamedTuple):
 class Vocabulary(dict[str, int]):
     """Numbers terms in order of first sight."""
 
-    def __missing__(self, term: str) -> int:
-        self[term] = number = len(self)
-        return number
-
     def number(self, terms: Sequence[str]) -> Ints:
-        return np.fromiter(map(self.__getitem__, terms), np.int32, len(terms))
+        sizes = map(len, itertools.repeat(self))
+        return np.fromiter(map(self.setdefault, terms, sizes), np.int32, len(terms))
 
 
 class TokenBlock(NamedTuple):
@@ -61,23 +59,19 @@ class Analyzer(Component, ABC):
 
     def scan(self, texts: Sequence[str], vocabulary: Vocabulary) -> Iterator[TokenBlock]:
         """The terms and positions of `tokens` for many texts, in order, for indexing."""
-        for block in in_blocks(texts):
-            yield token_block(map(self.tokens, block), vocabulary)
-
-
-def token_block(texts: Iterable[Sequence[Token]], vocabulary: Vocabulary) -> TokenBlock:
-    analyzed = list(texts)
-    tokens = list(itertools.chain.from_iterable(analyzed))
-    return TokenBlock(
-        vocabulary.number([token.term for token in tokens]),
-        np.array([token.position for token in tokens], np.int32),
-        np.array([len(text) for text in analyzed], np.int64),
-    )
+        for rows in in_blocks(lengths_of(texts)):
+            analyzed = list(map(self.tokens, texts[rows]))
+            tokens, counts = list(itertools.chain.from_iterable(analyzed)), lengths_of(analyzed)
+            positions = np.array([token.position for token in tokens], np.int32)
+            falls = (positions[1:] < positions[:-1]) & (count_up(counts)[1:] > 0)
+            if falls.any() or (positions < 0).any():
+                raise PluginError(f"{type(self).__name__}.tokens gave positions that fall or are negative")
+            yield TokenBlock(vocabulary.number([token.term for token in tokens]), positions, counts)
 
 
 def given_block(texts: Sequence[Sequence[str]], vocabulary: Vocabulary) -> TokenBlock:
     """Ready-made terms, at positions 0, 1, 2 and so on."""
-    counts = np.fromiter(map(len, texts), np.int64, len(texts))
+    counts = lengths_of(texts)
     return TokenBlock(vocabulary.number(list(itertools.chain.from_iterable(texts))), count_up(counts), counts)
 
 
@@ -98,11 +92,16 @@ def given_tokens(terms: Iterable[str]) -> list[Token]:
     return tokens
 
 
-def in_blocks(texts: Sequence[str]) -> Iterator[Sequence[str]]:
-    ends = np.fromiter(map(len, texts), np.int64, len(texts)).cumsum()
+def lengths_of(items: Sequence[Sized]) -> Ints:
+    return np.fromiter(map(len, items), np.int64, len(items))
+
+
+def in_blocks(lengths: Ints) -> Iterator[slice]:
+    """Consecutive texts, given their lengths: about `BLOCK_CHARACTERS` at a time, or one that is longer."""
+    ends = (lengths + 1).cumsum()
     start = 0
-    while start < len(texts):
+    while start < len(ends):
         limit = (ends[start - 1] if start else 0) + BLOCK_CHARACTERS
         stop = max(start + 1, int(ends.searchsorted(limit)))
-        yield texts[start:stop]
+        yield slice(start, stop)
         start = stop

@@ -1,74 +1,68 @@
 """Cuts text into chunks at separator bytes and numbers the distinct chunks, with no Python loop over them."""
 
+import functools
 import itertools
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
-from lexiplug.arrays import Ints
+from lexiplug.analysis.analyzer import lengths_of
+from lexiplug.arrays import Ints, offsets_of
 
+MOST_SLOT_BITS = 21
+
+_SPACE = 32
+_PROBES = 2
 _KEY_BYTES = 16
 _KEY = np.dtype(f"V{_KEY_BYTES}")
 _KEEP = np.array([b"\xff" * size for size in range(_KEY_BYTES + 1)], f"S{_KEY_BYTES}").view(_KEY)
 _MIXERS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
-_SMALL_BYTES = 30_000
 
 
+@functools.cache
 def separator_table(separators: str) -> bytes:
-    """A table for `bytes.translate` that lowers ASCII letters and turns the separators into spaces."""
-    return bytes(32 if chr(byte) in separators else byte for byte in bytes(range(256)).lower())
+    """A table for `bytes.translate` that lowers ASCII letters, and blanks the separators, white space and NUL."""
+    blanked = separators + " \t\n\r\v\f\0"
+    return bytes(_SPACE if chr(byte) in blanked else byte for byte in bytes(range(256)).lower())
 
 
-class _Numbers(dict[bytes, int]):
-    def __init__(self) -> None:
-        self.fresh: list[bytes] = []
+class Growing:
+    """An array that is appended to. `values` holds zeros past `size`."""
 
-    def __missing__(self, chunk: bytes) -> int:
-        self[chunk] = number = len(self)
-        self.fresh.append(chunk)
-        return number
+    def __init__(self, dtype: DTypeLike = np.int32) -> None:
+        self.values: NDArray[Any] = np.zeros(0, dtype)
+        self.size = 0
 
-    def of(self, chunks: list[bytes]) -> Ints:
-        return np.fromiter(map(self.__getitem__, chunks), np.int32, len(chunks))
+    def extend(self, more: NDArray[Any]) -> None:
+        start, self.size = self.size, self.size + len(more)
+        if self.size > len(self.values):
+            before, self.values = self.values, np.zeros(2 * self.size, self.values.dtype)
+            self.values[:start] = before[:start]
+        self.values[start : self.size] = more
 
 
 class ChunkNumberer:
-    """A dict numbers the chunks. In front of it stands a direct-mapped cache that numpy reads in bulk.
+    """A hash table that numpy reads in bulk. A slot belongs for good to the first chunk that lands on it.
 
-    The cache is keyed by a chunk's own bytes, so a hash collision costs a dict lookup and never a wrong number.
+    A chunk that finds its `_PROBES` slots taken, or is too long for a key, is kept in a dict. Keys are the chunks'
+    own bytes, so a collision costs time and never gives a wrong number.
     """
 
-    def __init__(self, table: bytes, characters: int) -> None:
-        self._table = table
-        self._numbers = _Numbers()
-        self._cached = characters > _SMALL_BYTES
-        bits = min(21, max(1, characters.bit_length() - 3)) if self._cached else 1
-        self._shift = np.uint64(64 - bits)
-        self._keys = np.zeros(1 << bits, _KEY)
-        self._values = np.zeros(1 << bits, np.int32)
+    def __init__(self, separators: str, characters: int) -> None:
+        self._table = separator_table(separators)
+        bits = min(MOST_SLOT_BITS, max(8, characters.bit_length() - 2))
+        self._shift = 64 - bits
+        self._slots = np.full(1 << bits, -1, np.int32)
+        # In order of number, so the frequent chunks, which come early, share few cache lines. Zeros match no chunk.
+        self._keys = Growing(_KEY)
+        self._keys.values = np.zeros(1, _KEY)
+        self._others: dict[bytes, int] = {}
 
-    def number(self, texts: Sequence[str]) -> tuple[Ints, Ints, list[str]]:
-        """Each chunk's number, each text's count of chunks, and the chunks that were seen for the first time."""
-        encoded = [text.encode("utf-8", "surrogatepass") for text in texts]
-        numbers, counts = self._in_bulk(encoded) if self._cached else self._one_by_one(encoded)
-        fresh, self._numbers.fresh = self._numbers.fresh, []
-        return numbers, counts, b" ".join(fresh).decode("utf-8", "surrogatepass").split(" ") if fresh else []
-
-    def _one_by_one(self, encoded: list[bytes]) -> tuple[Ints, Ints]:
-        chunks = [text.translate(self._table).split() for text in encoded]
-        counts = np.fromiter(map(len, chunks), np.int64, len(chunks))
-        return self._numbers.of(list(itertools.chain.from_iterable(chunks))), counts
-
-    def _in_bulk(self, encoded: list[bytes]) -> tuple[Ints, Ints]:
-        data = b" ".join([b"", *encoded, b" " * _KEY_BYTES]).translate(self._table)
-        inside = np.frombuffer(data, np.uint8) != 32
-        edges = np.flatnonzero(inside[1:] != inside[:-1])
-        starts = edges[::2] + 1
-        sizes = edges[1::2] - edges[::2]
-        ends = (np.fromiter(map(len, encoded), np.int64, len(encoded)) + 1).cumsum()
-        counts = np.diff(starts.searchsorted(ends), prepend=0)
-
+    def number(self, texts: Sequence[str], lengths: Ints) -> tuple[Ints, Ints, list[str]]:
+        """Each chunk's number, where each text's chunks start and the last one's stop, and the new chunks."""
+        data, starts, sizes, bounds = self._cut(texts, lengths)
         keys = np.ndarray(len(data) - _KEY_BYTES + 1, _KEY, data, strides=(1,))[starts]
         halves = keys.view(np.uint64)
         halves &= _KEEP.take(sizes, mode="clip").view(np.uint64)
@@ -77,25 +71,53 @@ class ChunkNumberer:
         mixed >>= self._shift
         slots = mixed.view(np.int64)
 
-        numbers = self._values.take(slots)
-        missed = self._misses(keys, slots)
-        short = missed[sizes[missed] <= _KEY_BYTES]
-        self._remember(keys[short], slots[short])
-        numbers[short] = self._values[slots[short]]
-        # What is left is too long for a key, or lost its slot to another chunk of this block.
-        left = np.concatenate([np.flatnonzero(sizes > _KEY_BYTES), short[self._misses(keys[short], slots[short])]])
-        spans = zip(starts[left].tolist(), (starts[left] + sizes[left]).tolist(), strict=True)
-        numbers[left] = self._numbers.of([data[start:end] for start, end in spans])
-        return numbers, counts
+        numbers = self._slots.take(slots).astype(np.int64)
+        left = self._differing(keys, numbers)
+        fresh = b""
+        for probe in range(_PROBES):
+            wanted, tried = keys.take(left), slots.take(left) ^ probe
+            vacant = (self._slots.take(tried) < 0) & (sizes.take(left) < _KEY_BYTES)
+            fresh += self._claim(wanted.compress(vacant), tried[vacant])
+            numbers[left] = found = self._slots.take(tried)
+            left = left.take(self._differing(wanted, found))
+            if not len(left):
+                break
+        else:
+            spans = zip(starts[left].tolist(), (starts[left] + sizes[left]).tolist(), strict=True)
+            numbers[left], more = self._number_others([data[start:end] for start, end in spans])
+            fresh += more
+        return numbers, bounds, fresh.decode("utf-8", "surrogatepass").split(" ")[:-1]
 
-    def _misses(self, keys: NDArray[np.void], slots: Ints) -> Ints:
-        differs = self._keys.take(slots).view(np.uint64) != keys.view(np.uint64)
-        return np.flatnonzero(differs.view(np.uint16) != 0)
+    def _cut(self, texts: Sequence[str], lengths: Ints) -> tuple[bytes, Ints, Ints, Ints]:
+        """The texts as one lowered string of bytes, its chunks' starts and sizes, and each text's first chunk."""
+        if all(map(str.isascii, texts)):
+            data = " ".join(["", *texts, " " * _KEY_BYTES]).encode()
+        else:
+            encoded = [text.encode("utf-8", "surrogatepass") for text in texts]
+            data, lengths = b" ".join([b"", *encoded, b" " * _KEY_BYTES]), lengths_of(encoded)
+        data = data.translate(self._table)
+        inside = np.frombuffer(data, np.uint8) != _SPACE
+        edges = (inside[1:] != inside[:-1]).nonzero()[0]
+        starts = edges[::2] + 1
+        return data, starts, edges[1::2] - edges[::2], starts.searchsorted(offsets_of(lengths + 1))
 
-    def _remember(self, keys: NDArray[np.void], slots: Ints) -> None:
+    def _number_others(self, chunks: list[bytes]) -> tuple[Ints, bytes]:
+        fresh = [chunk for chunk in dict.fromkeys(chunks) if chunk not in self._others]
+        self._others.update(zip(fresh, itertools.count(self._keys.size)))
+        self._keys.extend(np.zeros(len(fresh), _KEY))
+        return np.fromiter(map(self._others.__getitem__, chunks), np.int64, len(chunks)), b" ".join([*fresh, b""])
+
+    def _differing(self, keys: NDArray[np.void], numbers: Ints) -> Ints:
+        differs = self._keys.values.take(numbers, mode="wrap").view(np.uint64) != keys.view(np.uint64)
+        return (differs.view(np.uint16) != 0).nonzero()[0]
+
+    def _claim(self, keys: NDArray[np.void], slots: Ints) -> bytes:
+        """Give each of these vacant slots to one of its chunks, and return those, each followed by a space."""
         order = np.arange(len(slots), dtype=np.int32)
-        self._values[slots] = order
-        winners = np.flatnonzero(self._values[slots] == order)
-        keys, slots = keys[winners], slots[winners]
-        self._keys[slots] = keys
-        self._values[slots] = self._numbers.of(keys.view(f"S{_KEY_BYTES}").tolist())
+        self._slots[slots] = order
+        winners = (self._slots[slots] == order).nonzero()[0]
+        self._slots[slots[winners]] = order[: len(winners)] + self._keys.size
+        keys = keys[winners]
+        self._keys.extend(keys)
+        keys.view(np.uint8)[_KEY_BYTES - 1 :: _KEY_BYTES] = _SPACE
+        return keys.tobytes().translate(None, b"\0")

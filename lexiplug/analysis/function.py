@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 
 import attrs
 
-from lexiplug.analysis.analyzer import Analyzer, Token, TokenBlock, Vocabulary, given_block, in_blocks
+from lexiplug.analysis.analyzer import Analyzer, Token, TokenBlock, Vocabulary, given_block, in_blocks, lengths_of
 from lexiplug.errors import UsageError
 
 _REACH = 256
@@ -49,8 +49,8 @@ class FunctionAnalyzer(Analyzer):
         return tokens
 
     def scan(self, texts: Sequence[str], vocabulary: Vocabulary) -> Iterator[TokenBlock]:
-        for block in in_blocks(texts):
-            yield given_block(list(map(self.terms, block)), vocabulary)
+        for rows in in_blocks(lengths_of(texts)):
+            yield given_block(list(map(self.terms, texts[rows])), vocabulary)
 
     def _refusal(self, fault: str, text: str) -> UsageError:
         name = getattr(self.function, "__qualname__", type(self.function).__name__)

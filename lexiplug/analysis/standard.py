@@ -1,59 +1,20 @@
 """The standard analyzer: Unicode words, folded, with no stemming and no stop words."""
 
-import functools
-import unicodedata
+import operator
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import ClassVar
 
 import attrs
 
+from lexiplug.analysis import unicode
 from lexiplug.analysis.analyzer import Token
-from lexiplug.analysis.words import WordAnalyzer, byte_table
+from lexiplug.analysis.chunks import separator_table
+from lexiplug.analysis.words import WordAnalyzer
 from lexiplug.plugging.parameters import parameter
 
-if TYPE_CHECKING:
-    from regex import Pattern
-
-_SEPARATORS = "".join(character for character in map(chr, range(128)) if not character.isalnum())
-_TABLE = byte_table(_SEPARATORS)
-
-
-class _Patterns(NamedTuple):
-    run: "Pattern[str]"
-    word: "Pattern[str]"
-    selectors: "Pattern[str]"
-    accents: "Pattern[str]"
-    unspaced: "Pattern[str]"
-
-
-@functools.cache
-def _patterns() -> _Patterns:
-    import regex  # Slow to import, and ASCII text never needs it.
-
-    scripts = "".join(rf"\p{{sc={name}}}" for name in ("Han", "Hira", "Kana", "Thai", "Laoo", "Khmr", "Mymr"))
-    # The Japanese length and closing marks belong to no one script; the half-width voicing marks count as letters.
-    unspaced = rf"[[{scripts}\u30fc\uff70\u3006]&&[\p{{L}}\p{{Nl}}]]"
-    spaced = rf"[[\p{{L}}\p{{N}}]--{unspaced}]"
-    sources = (
-        rf"{spaced}[{spaced}\p{{M}}]*|({unspaced}[\p{{M}}\uff9e\uff9f]*)+",
-        r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*",
-        r"\p{Variation_Selector}",
-        r"(?<=[\p{sc=Latin}\p{sc=Greek}])\p{M}+",
-        unspaced,
-    )
-    return _Patterns(*(regex.compile(source, regex.V1) for source in sources))
-
-
-def _without_accents(word: str) -> str:
-    return unicodedata.normalize("NFC", _patterns().accents.sub("", unicodedata.normalize("NFD", word)))
-
-
-@functools.lru_cache(maxsize=1 << 14)
-def _fold(word: str, keeps_accents: bool) -> tuple[str, ...]:
-    folded = unicodedata.normalize("NFKC", word).casefold()
-    folded = unicodedata.normalize("NFKC", _patterns().selectors.sub("", folded))
-    # Folding can uncover separators: "½" becomes "1⁄2".
-    return tuple(_patterns().word.findall(folded if keeps_accents else _without_accents(folded)))
+_ASCII = bytes(range(128))
+_SEPARATORS = "".join(character for character in _ASCII.decode() if not character.isalnum())
+_TABLE = separator_table(_SEPARATORS)
 
 
 @attrs.frozen
@@ -65,7 +26,6 @@ class StandardAnalyzer(WordAnalyzer):
     """
 
     separators: ClassVar[str] = _SEPARATORS
-
     keeps_accents: ClassVar[bool] = False
     """Whether words reach `refine` with their accents, for a stemmer that reads them."""
 
@@ -74,46 +34,53 @@ class StandardAnalyzer(WordAnalyzer):
     @staticmethod
     def without_accents(word: str) -> str:
         """The word with no marks on its Latin and Greek letters."""
-        return word if word.isascii() else _without_accents(word)
-
-    def _folded(self, word: str) -> Sequence[str]:
-        if word.isascii():
-            return (word.lower(),)
-        return (_fold if len(word) < 40 else _fold.__wrapped__)(word, self.keeps_accents)
+        return word if word.isascii() else unicode.without_accents(word)
 
     def split(self, text: str) -> Iterator[Token]:
         position = 0
-        for match in _patterns().run.finditer(text):
-            if match.lastindex is None:
-                for word in self._folded(match[0]):
-                    yield Token(word, position, *match.span())
+        for run in unicode.runs(text):
+            start, end = run.span()
+            if run.lastindex == 1:
+                for word in unicode.fold(run[0], self.keeps_accents):
+                    yield Token(word, position, start, end)
                     position += 1
                 continue
-            characters, spans = ["".join(self._folded(one)) for one in match.captures(1)], match.spans(1)
-            for row, (start, end) in enumerate(spans):
-                yield Token(characters[row], position, start, end)
-                if row + 1 < len(spans):
-                    yield Token(characters[row] + characters[row + 1], position, start, spans[row + 1][1])
-                position += 1
+            characters, folded = unicode.characters(run[0])
+            for row, character in enumerate(characters):
+                yield Token(folded[row], position, start, end := start + len(character))
+                if row + 1 < len(characters):
+                    yield Token(folded[row] + folded[row + 1], position, start, end + len(characters[row + 1]))
+                position, start = position + 1, end
+
+    def split_chunk(self, chunk: str) -> tuple[list[str], Sequence[int]]:
+        words: list[str] = []
+        steps = bytearray()
+        for spaced, unspaced in unicode.patterns().run.findall(chunk):
+            if spaced:
+                words += (found := unicode.fold(spaced, self.keeps_accents))
+                steps += b"\1" * len(found)
+                continue
+            _, folded = unicode.characters(unspaced)
+            both = [""] * (2 * len(folded) - 1)
+            both[::2], both[1::2] = folded, map(operator.add, folded, folded[1:])
+            words += both
+            steps += b"\1\0" * (len(folded) - 1) + b"\1"
+        return words, steps
 
     def refine(self, words: list[str]) -> Sequence[str | None]:
         shortest = self.min_length
         if shortest == 1:
             return words
-        return [word if len(word) >= shortest or _is_unspaced(word) else None for word in words]
+        return [word if len(word) >= shortest or unicode.is_unspaced(word) else None for word in words]
 
     def terms(self, text: str) -> list[str]:
         text = self.prepare(text)
-        words = text.encode("utf-8", "surrogatepass").translate(_TABLE).decode("utf-8", "surrogatepass")
-        if words.isascii():
-            chunks = words.split()
+        # Most text that is not ASCII only has typographic punctuation, which becomes "?" here.
+        if text.isascii() or not unicode.joins_words(text.encode("utf-8", "ignore").translate(None, _ASCII).decode()):
+            words = text.encode("ascii", "replace").translate(_TABLE).decode().split()
         else:
-            chunks = []
-            for chunk in words.split():
-                chunks += (chunk,) if chunk.isascii() else [token.term for token in self.split(chunk)]
-        terms = self.refine(chunks)
-        return chunks if terms is chunks else list(filter(None, terms))
-
-
-def _is_unspaced(word: str) -> bool:
-    return not word.isascii() and _patterns().unspaced.match(word) is not None
+            words = []
+            for chunk in text.encode("utf-8", "replace").translate(_TABLE).decode().split():
+                words += (chunk,) if chunk.isascii() else self.split_chunk(chunk)[0]
+        terms = self.refine(words)
+        return words if terms is words else list(filter(None, terms))

@@ -1,14 +1,14 @@
 """Analyzers that find words and then treat each word alone, which lets a corpus be analyzed in bulk."""
 
-import functools
+import itertools
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from typing import ClassVar
 
 import numpy as np
 
-from lexiplug.analysis.analyzer import Analyzer, Token, TokenBlock, Vocabulary, in_blocks
-from lexiplug.analysis.chunks import ChunkNumberer, separator_table
+from lexiplug.analysis.analyzer import Analyzer, Token, TokenBlock, Vocabulary, count_up, in_blocks, lengths_of
+from lexiplug.analysis.chunks import ChunkNumberer, Growing
 from lexiplug.arrays import Ints, offsets_of, ranges
 
 _PLAIN_LENGTH = 64
@@ -25,7 +25,7 @@ class WordAnalyzer(Analyzer):
 
     __slots__ = ()
 
-    separators: ClassVar[str] = " \t\n\r\v\f"
+    separators: ClassVar[str] = ""
     """ASCII characters that no word holds. White space and NUL always count."""
 
     def prepare(self, text: str) -> str:
@@ -36,6 +36,12 @@ class WordAnalyzer(Analyzer):
     def split(self, text: str) -> Iterable[Token]:
         """The words of a text, at positions 0, 1, 2 and so on. Words may share a position."""
 
+    def split_chunk(self, chunk: str) -> tuple[list[str], Sequence[int]]:
+        """The words of `split`, and how far each one's position is past the last. It need find no offsets."""
+        words = list(self.split(chunk))
+        steps = itertools.pairwise([-1, *(word.position for word in words)])
+        return [word.term for word in words], [after - before for before, after in steps]
+
     def refine(self, words: list[str]) -> Sequence[str | None]:
         """The term for each word, or None to drop it. A dropped word keeps its position."""
         return words
@@ -43,99 +49,102 @@ class WordAnalyzer(Analyzer):
     def tokens(self, text: str) -> list[Token]:
         words = list(self.split(self.prepare(text)))
         terms = self.refine([word.term for word in words])
-        return [Token(term, *word[1:]) for term, word in zip(terms, words, strict=True) if term]
+        pairs = zip(terms, words, strict=True)
+        return [word if term is word.term else Token(term, *word[1:]) for term, word in pairs if term]
 
     def scan(self, texts: Sequence[str], vocabulary: Vocabulary) -> Iterator[TokenBlock]:
-        numberer = ChunkNumberer(byte_table(self.separators), sum(map(len, texts)))
+        lengths = lengths_of(texts)
+        numberer = ChunkNumberer(self.separators, int(lengths.sum()))
         chunks = _Chunks(self, vocabulary)
         prepares = type(self).prepare is not WordAnalyzer.prepare
-        for block in in_blocks(texts):
-            numbers, counts, fresh = numberer.number(list(map(self.prepare, block)) if prepares else block)
-            chunks.analyze(fresh)
-            yield chunks.expand(numbers, counts)
-
-
-@functools.cache
-def byte_table(separators: str) -> bytes:
-    return separator_table(separators + WordAnalyzer.separators + "\0")
-
-
-class _Growing:
-    """An array that is appended to."""
-
-    def __init__(self) -> None:
-        self.values = np.empty(64, np.int32)
-        self.size = 0
-
-    def extend(self, more: Ints | list[int]) -> None:
-        start, self.size = self.size, self.size + len(more)
-        if self.size > len(self.values):
-            self.values = np.concatenate([self.values[:start], np.empty(2 * self.size - start, np.int32)])
-        self.values[start : self.size] = more
+        for rows in in_blocks(lengths):
+            block, sizes = texts[rows], lengths[rows]
+            if prepares:
+                sizes = lengths_of(block := list(map(self.prepare, block)))
+            numbers, bounds, fresh = numberer.number(block, sizes)
+            if fresh:
+                chunks.analyze(fresh)
+            yield chunks.expand(numbers, bounds)
 
 
 class _Chunks:
     """What each distinct chunk analyzes to.
 
     Most chunks are one word, and `codes` holds its term's number or `_DROPPED`. The i-th other chunk has the code
-    `_COMPOUND - i`: it takes `spans[i]` positions, and its `sizes[i]` words start at `firsts[i]` of `terms`.
+    `_COMPOUND - i`, and its `sizes[i]` words start at `firsts[i]` of `terms` and `steps`.
     """
 
     def __init__(self, analyzer: WordAnalyzer, vocabulary: Vocabulary) -> None:
         self.analyzer, self.vocabulary = analyzer, vocabulary
-        self.codes, self.firsts, self.sizes, self.spans, self.terms, self.places = (_Growing() for _ in range(6))
+        self.codes, self.firsts, self.sizes, self.terms, self.steps = (Growing() for _ in range(5))
 
     def analyze(self, chunks: list[str]) -> None:
-        compounds: dict[int, list[Token]] = {}
-        for row, chunk in enumerate(chunks):
-            if not (chunk.isascii() and chunk.isalnum() and len(chunk) < _PLAIN_LENGTH):
-                words = list(self.analyzer.split(chunk))
-                if len(words) == 1:
-                    chunks[row] = words[0].term
-                else:
-                    compounds[row] = words
+        odd = [
+            row
+            for row, chunk in enumerate(chunks)
+            if not (chunk.isascii() and chunk.isalnum() and len(chunk) < _PLAIN_LENGTH)
+        ]
+        compounds: dict[int, int] = {}
+        words: list[str] = []
+        steps: list[int] = []
+        for row in odd:
+            its_words, its_steps = self.analyzer.split_chunk(chunks[row])
+            if len(its_words) == 1 and its_words[0]:
+                chunks[row] = its_words[0]
+            else:
+                chunks[row], compounds[row] = "", len(its_words)
+                words += its_words
+                steps += its_steps
         if not compounds:
             self.codes.extend(self._number(chunks))
             return
-        codes = np.full(len(chunks), _COMPOUND, np.int32)
-        codes[list(compounds)] -= np.arange(self.sizes.size, self.sizes.size + len(compounds), dtype=np.int32)
-        single = [row for row in range(len(chunks)) if row not in compounds]
-        codes[single] = self._number([chunks[row] for row in single])
+        codes, sizes = np.zeros(len(chunks), np.int32), np.array(list(compounds.values()))
+        codes[list(compounds)] = _COMPOUND - np.arange(self.sizes.size, self.sizes.size + len(sizes))
+        codes[codes == 0] = self._number(list(filter(None, chunks)))
         self.codes.extend(codes)
-        sizes = np.array([len(words) for words in compounds.values()])
         self.sizes.extend(sizes)
         self.firsts.extend(offsets_of(sizes)[:-1] + self.terms.size)
-        self.spans.extend([words[-1].position + 1 if words else 0 for words in compounds.values()])
-        self.terms.extend(self._number([word.term for words in compounds.values() for word in words]))
-        self.places.extend([word.position for words in compounds.values() for word in words])
+        self.terms.extend(self._number(words))
+        self.steps.extend(np.fromiter(steps, np.int32, len(steps)))
 
-    def _number(self, words: list[str]) -> list[int]:
-        vocabulary = self.vocabulary
-        number = vocabulary.setdefault
-        return [number(term, len(vocabulary)) if term else _DROPPED for term in self.analyzer.refine(words)]
+    def _number(self, words: list[str]) -> Ints:
+        terms = self.analyzer.refine(words)
+        kept = list(filter(None, terms))
+        if len(kept) == len(words):
+            return self.vocabulary.number(kept)
+        codes = np.full(len(words), _DROPPED, np.int32)
+        codes[np.fromiter(terms, np.bool_, len(words))] = self.vocabulary.number(kept)
+        return codes
 
-    def expand(self, numbers: Ints, counts: Ints) -> TokenBlock:
+    def expand(self, numbers: Ints, bounds: Ints) -> TokenBlock:
+        """From the chunks of texts, where text i has those from `bounds[i]`."""
         terms: Ints = self.codes.values.take(numbers)
-        bounds: Ints = offsets_of(counts)
         lowest = terms.min(initial=0)
         if lowest <= _COMPOUND:
-            terms, positions, bounds = self._expand_compounds(terms, counts, bounds)
+            terms, positions, bounds = self._expand_compounds(terms, bounds)
+            lowest = terms.min(initial=0)
         else:
-            positions = np.arange(len(terms), dtype=np.int32) - bounds[:-1].astype(np.int32).repeat(counts)
+            positions = count_up(bounds[1:] - bounds[:-1])
         if lowest < 0:
-            kept = np.flatnonzero(terms >= 0)
-            terms, positions, bounds = terms[kept], positions[kept], kept.searchsorted(bounds)
+            kept = (terms >= 0).nonzero()[0]
+            terms, positions, bounds = terms.take(kept), positions.take(kept), kept.searchsorted(bounds)
         return TokenBlock(terms, positions, bounds[1:] - bounds[:-1])
 
-    def _expand_compounds(self, codes: Ints, counts: Ints, bounds: Ints) -> tuple[Ints, Ints, Ints]:
-        rows = np.flatnonzero(codes <= _COMPOUND)
+    def _expand_compounds(self, codes: Ints, bounds: Ints) -> tuple[Ints, Ints, Ints]:
+        rows = (codes <= _COMPOUND).nonzero()[0]
         compounds = _COMPOUND - codes[rows]
-        sizes, spans = np.ones((2, len(codes)), np.int64)
-        sizes[rows], spans[rows] = self.sizes.values[compounds], self.spans.values[compounds]
-        firsts, places = offsets_of(sizes), offsets_of(spans)
-        terms = codes.repeat(sizes)
-        positions = (places[:-1] - places[bounds[:-1]].repeat(counts)).astype(np.int32).repeat(sizes)
-        source, target = ranges(self.firsts.values[compounds], sizes[rows]), ranges(firsts[rows], sizes[rows])
-        terms[target] = self.terms.values[source]
-        positions[target] += self.places.values[source]
-        return terms, positions, firsts[bounds]
+        sizes = self.sizes.values[compounds]
+        growth = offsets_of(sizes - 1)
+        source, target = ranges(self.firsts.values[compounds], sizes), ranges(rows + growth[:-1], sizes)
+        bounds = bounds + growth[rows.searchsorted(bounds)]
+
+        single = np.ones(bounds[-1], np.bool_)
+        single[target] = False
+        terms = np.empty(len(single), np.int32)
+        terms[single], terms[target] = codes[codes > _COMPOUND], self.terms.values[source]
+        # The running total of the steps, less the total at which each text starts.
+        totals = np.ones(len(single) + 1, np.int32)
+        totals[target] = self.steps.values[source]
+        totals.cumsum(out=totals)
+        firsts = totals[bounds[:-1]]
+        return terms, totals[:-1] - firsts.repeat(bounds[1:] - bounds[:-1]), bounds

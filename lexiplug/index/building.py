@@ -1,58 +1,101 @@
 """Makes a segment from documents."""
 
-from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
-from lexiplug.analysis.analyzer import Analyzer, TokenBlock, Vocabulary, given_tokens, token_block
+from lexiplug.analysis.analyzer import Analyzer, TokenBlock, Vocabulary, given_block, in_blocks, lengths_of
 from lexiplug.arrays import Docs, Ints, narrowed
 from lexiplug.documents import Content
-from lexiplug.index.inversion import Tokens, invert
+from lexiplug.errors import PluginError
+from lexiplug.index.inversion import Inverter, Tokens
 from lexiplug.index.segment import FIELD_GAP, Part, Segment
 from lexiplug.index.stored import MemoryStored
+
+_Column = Sequence[Content | None]
 
 
 def build_part(ids: Sequence[str], stored: MemoryStored, analyzer: Analyzer) -> Part:
     """Where ids repeat, the last document replaces the others."""
     size = len(ids)
-    vocabulary = Vocabulary()
-    lengths = {name: np.zeros(size, np.int64) for name in stored.columns}
+    vocabulary, inverter = Vocabulary(), Inverter(size)
+    lengths: dict[str, Ints] = {}
     starts: dict[str, Ints] = {}
     next_start = np.zeros(size, np.int32)
-    blocks: deque[Tokens] = deque()
-    for name, column in stored.columns.items():
-        starts[name] = narrowed(next_start.copy())
-        for docs, (terms, positions, counts) in _analyze(column, analyzer, vocabulary):
-            if len(starts) > 1:
+    for name, blocks in _analyze(stored.columns, analyzer, vocabulary):
+        starts[name], length = narrowed(next_start), np.zeros(size, np.int32)
+        for docs, (terms, positions, counts) in blocks:
+            if lengths:
                 positions = positions + next_start[docs].repeat(counts)
-            lengths[name][docs] = counts
-            filled = counts > 0
-            next_start[docs[filled]] = positions[counts.cumsum()[filled] - 1] + 1 + FIELD_GAP
-            blocks.append(Tokens(terms, positions, docs, counts))
-    postings = invert(blocks, len(vocabulary), size)
-    narrow = {name: narrowed(values) for name, values in lengths.items()}
-    segment = Segment(np.array(ids, object), order_of(ids), narrow, starts, vocabulary, postings, stored)
+            length[docs] = counts
+            if len(starts) < len(stored.columns):
+                filled = counts > 0
+                next_start[docs[filled]] = positions[counts.cumsum()[filled] - 1] + 1 + FIELD_GAP
+            inverter.add(Tokens(terms, positions, docs, counts))
+        lengths[name] = narrowed(length)
+    postings = inverter.finish(len(vocabulary))
+    names = np.fromiter(ids, object, size)
+    segment = Segment(names, order_of(names), lengths, starts, vocabulary, postings, stored)
     repeated = segment.sorted_ids[1:] == segment.sorted_ids[:-1]
     return Part(segment).without(segment.by_id[:-1][repeated])
 
 
-def order_of(ids: Sequence[str]) -> Docs:
-    return np.array(sorted(range(len(ids)), key=ids.__getitem__), np.int32)
+def order_of(ids: "Sequence[str] | np.typing.NDArray[np.object_]") -> Docs:
+    return np.asarray(ids, object).argsort(kind="stable").astype(np.int32)
 
 
 def _analyze(
-    column: Sequence[Content | None], analyzer: Analyzer, vocabulary: Vocabulary
-) -> Iterator[tuple[Ints, TokenBlock]]:
-    """One field's tokens, block by block, with the documents that each block covers."""
-    texts = [content for content in column if type(content) is str]
-    if len(texts) == len(column):
-        docs = np.arange(len(column))
-    else:
-        docs = np.flatnonzero([type(content) is str for content in column])
-        given = {doc: content for doc, content in enumerate(column) if type(content) is tuple}
-        if given:
-            yield np.array(list(given)), token_block(map(given_tokens, given.values()), vocabulary)
-    for block in analyzer.scan(texts, vocabulary):
-        yield docs[: len(block.counts)], block
-        docs = docs[len(block.counts) :]
+    columns: Mapping[str, _Column], analyzer: Analyzer, vocabulary: Vocabulary
+) -> Iterator[tuple[str, Iterator[tuple[Ints, TokenBlock]]]]:
+    """Each field's tokens, block by block, with the documents that a block covers.
+
+    All fields go through one scan, so that a word which several hold is analyzed once.
+    """
+    texts: list[str] = []
+    holders = {}
+    for name, column in columns.items():
+        before = len(texts)
+        texts += [content for content in column if type(content) is str]
+        holders[name] = np.arange(len(column)) if len(texts) - before == len(column) else _holding(str, column)
+    scan = _Scan(analyzer.scan(texts, vocabulary))
+
+    def blocks(column: _Column, docs: Ints) -> Iterator[tuple[Ints, TokenBlock]]:
+        if len(docs) < len(column):
+            yield from _given(column, vocabulary)
+        while len(docs):
+            block = scan.next(len(docs))
+            yield docs[: len(block.counts)], block
+            docs = docs[len(block.counts) :]
+
+    for name, column in columns.items():
+        yield name, blocks(column, holders[name])
+
+
+def _holding(kind: type, column: _Column) -> Ints:
+    return np.flatnonzero([type(content) is kind for content in column])
+
+
+def _given(column: _Column, vocabulary: Vocabulary) -> Iterator[tuple[Ints, TokenBlock]]:
+    if given := [content for content in column if type(content) is tuple]:
+        docs = _holding(tuple, column)
+        for rows in in_blocks(lengths_of(given)):
+            yield docs[rows], given_block(given[rows], vocabulary)
+
+
+class _Scan:
+    """An analyzer's blocks, cut where a field ends."""
+
+    def __init__(self, blocks: Iterable[TokenBlock]) -> None:
+        self._blocks = iter(blocks)
+        self._rest: TokenBlock | None = None
+
+    def next(self, most_texts: int) -> TokenBlock:
+        block, self._rest = self._rest or next(self._blocks, None), None
+        if block is None:
+            raise PluginError("the analyzer's scan gave the tokens of fewer texts than it was given")
+        terms, positions, counts = block
+        if len(counts) <= most_texts:
+            return block
+        cut = int(counts[:most_texts].sum())
+        self._rest = TokenBlock(terms[cut:], positions[cut:], counts[most_texts:])
+        return TokenBlock(terms[:cut], positions[:cut], counts[:most_texts])

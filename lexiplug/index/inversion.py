@@ -1,5 +1,10 @@
-"""From tokens in document order to postings in term order, by one sort of packed integers."""
+"""From tokens in document order to postings in term order, by one sort of packed integers.
 
+Fresh memory costs more than arithmetic here. So tokens are packed as they arrive, sorted in place, and unpacked in
+steps that stay in cache, with the documents written over the keys that they came from.
+"""
+
+import itertools
 from collections import deque
 from typing import NamedTuple
 
@@ -9,7 +14,7 @@ from numpy.typing import NDArray
 from lexiplug.arrays import Docs, Ints, narrowed
 
 KEY_BITS = 64
-_STEP = 1 << 16
+_STEP = 1 << 15
 
 
 class Tokens(NamedTuple):
@@ -33,69 +38,117 @@ class Inverted(NamedTuple):
 
 def invert(blocks: deque[Tokens], term_count: int, doc_count: int) -> Inverted:
     """Empties `blocks`, to keep the peak of memory down."""
-    last_position = max((int(block.positions.max(initial=0)) for block in blocks), default=0)
-    position_bits, doc_bits = last_position.bit_length(), doc_count.bit_length()
-    term_bits = KEY_BITS - position_bits - doc_bits
-    if term_count >> term_bits:
-        return _invert_in_halves(blocks, term_count, doc_count)
-
-    keys = np.empty(sum(len(block.terms) for block in blocks), np.uint64)
-    filled = 0
+    inverter = Inverter(doc_count)
     while blocks:
-        block = blocks.popleft()
-        packed = keys[filled : filled + len(block.terms)]
-        np.left_shift(block.terms, doc_bits + position_bits, out=packed, dtype=np.uint64, casting="unsafe")
-        packed |= (block.docs.astype(np.uint64) << np.uint64(position_bits)).repeat(block.counts)
-        np.bitwise_or(packed, block.positions, out=packed, dtype=np.uint64, casting="unsafe")
-        filled += len(packed)
-    keys.sort()
-
-    position_starts = keys.searchsorted(np.arange(term_count + 1, dtype=np.uint64) << (doc_bits + position_bits))
-    positions = np.empty(len(keys), np.min_scalar_type(last_position))
-    docs, firsts = _unpack(keys, positions, position_bits, doc_bits)
-    del keys
-    term_starts = firsts.searchsorted(position_starts.astype(firsts.dtype))
-    return Inverted(term_starts, position_starts, docs, narrowed(firsts[1:] - firsts[:-1]), positions)
+        inverter.add(blocks.popleft())
+    return inverter.finish(term_count)
 
 
-def _unpack(keys: NDArray[np.uint64], positions: Ints, position_bits: int, doc_bits: int) -> tuple[Docs, Ints]:
-    """Fill in the positions, and return each posting's document and the place of its first position."""
-    docs, firsts = np.empty(len(keys), np.int32), np.empty(len(keys) + 1, np.min_scalar_type(len(keys)))
-    count = 0
-    for start in range(0, len(keys), _STEP):
-        step = keys[start : start + _STEP]
-        np.bitwise_and(step, (1 << position_bits) - 1, out=positions[start : start + _STEP], casting="unsafe")
-        pairs = step >> np.uint64(position_bits)
-        opens = np.empty(len(step), np.bool_)
-        opens[0] = start == 0 or int(pairs[0]) != int(keys[start - 1]) >> position_bits
-        np.not_equal(pairs[1:], pairs[:-1], out=opens[1:])
-        places = opens.nonzero()[0]
-        target = slice(count, count + len(places))
-        np.bitwise_and(pairs.take(places), (1 << doc_bits) - 1, out=docs[target], casting="unsafe")
-        np.add(places, start, out=firsts[target], casting="unsafe")
-        count += len(places)
-    firsts[count] = len(keys)
-    docs.resize(count, refcheck=False)
-    return docs, firsts[: count + 1]
+class Inverter:
+    """Holds a key for each token: from the top bit down, its term, its document and its position."""
+
+    def __init__(self, doc_count: int) -> None:
+        self._doc_count, self._doc_bits = doc_count, doc_count.bit_length()
+        self._last_position, self._position_bits = 0, KEY_BITS // 4
+        self._last_term = 0
+        # It is resized in place, so no view of it may outlive a method.
+        self._keys = np.empty(0, np.uint64)
+        self._size = 0
+        self._unpacked: list[Tokens] = []
+
+    def add(self, block: Tokens) -> None:
+        self._last_term = max(self._last_term, int(block.terms.max(initial=0)))
+        self._last_position = max(self._last_position, int(block.positions.max(initial=0)))
+        position_bits = max(self._position_bits, self._last_position.bit_length())
+        if self._last_term >> (KEY_BITS - self._doc_bits - position_bits):
+            self._unpacked.append(block)
+            return
+        if position_bits > self._position_bits:
+            self._widen(position_bits)
+        start, self._size = self._size, self._size + len(block.terms)
+        if self._size > len(self._keys):
+            self._keys.resize(self._size + start // 32, refcheck=False)
+        keys = self._keys[start : self._size]
+        keys[:] = block.terms
+        keys <<= self._doc_bits + position_bits
+        keys |= (block.docs.astype(np.uint64) << position_bits).repeat(block.counts)
+        keys |= block.positions.astype(np.uint64)
+
+    def _widen(self, position_bits: int) -> None:
+        for start in range(0, self._size, _STEP):
+            keys = self._keys[start : start + _STEP]
+            keys[:] = (keys >> self._position_bits << position_bits) | _low(keys, self._position_bits)
+        self._position_bits = position_bits
+
+    def finish(self, term_count: int) -> Inverted:
+        if self._unpacked:
+            return self._in_halves(term_count)
+        self._keys[: self._size].sort()
+        positions = np.empty(self._size, np.min_scalar_type(self._last_position))
+        term_starts, position_starts = np.empty((2, term_count + 1), np.int64)
+        tfs: list[Ints] = []
+        term = count = 0
+        for start, stop in itertools.pairwise(self._step_edges()):
+            step = self._unpack(self._keys[start:stop], term)
+            terms = slice(term, term := term + len(step.term_starts))
+            term_starts[terms], position_starts[terms] = step.term_starts + count, step.position_starts + start
+            positions[start:stop] = step.positions
+            self._keys.view(np.int32)[count : (count := count + len(step.docs))] = step.docs
+            tfs.append(step.tf)
+        term_starts[term:], position_starts[term:] = count, self._size
+        self._keys.resize((count + 1) // 2, refcheck=False)
+        tf = np.concatenate(tfs) if tfs else np.empty(0, np.uint8)
+        return Inverted(term_starts, position_starts, self._keys.view(np.int32)[:count], tf, positions)
+
+    def _step_edges(self) -> list[int]:
+        """No posting lies across an edge."""
+        keys = self._keys[: self._size]
+        if len(keys) <= _STEP:
+            return sorted({0, len(keys)})
+        firsts = keys[::_STEP] >> self._position_bits << self._position_bits
+        return sorted({*keys.searchsorted(firsts).tolist(), len(keys)})
+
+    def _unpack(self, keys: NDArray[np.uint64], first_term: int) -> Inverted:
+        """Whole postings, with the starts of the terms from `first_term` to the last that they hold."""
+        pairs = keys >> self._position_bits
+        opens = np.empty(len(keys) + 1, np.bool_)
+        opens[0] = opens[-1] = True
+        np.not_equal(pairs[1:], pairs[:-1], out=opens[1:-1])
+        firsts = opens.nonzero()[0]
+        pairs = pairs.take(firsts[:-1])
+        terms = np.arange(first_term, (int(pairs[-1]) >> self._doc_bits) + 1, dtype=np.uint64)
+        term_starts = pairs.searchsorted(terms << self._doc_bits)
+        docs, tf = _low(pairs, self._doc_bits).astype(np.int32), narrowed(firsts[1:] - firsts[:-1])
+        return Inverted(term_starts, firsts[term_starts], docs, tf, _low(keys, self._position_bits))
+
+    def _in_halves(self, term_count: int) -> Inverted:
+        """For a vocabulary too large to share a key with the documents and positions."""
+        keys, blocks = self._keys[: self._size], self._unpacked
+        pairs = (keys >> self._position_bits).view(np.int64)
+        terms = _int32([pairs >> self._doc_bits, *(block.terms for block in blocks)])
+        docs = _int32([_low(pairs, self._doc_bits), *(block.docs.repeat(block.counts) for block in blocks)])
+        positions = _int32([_low(keys, self._position_bits), *(block.positions for block in blocks)])
+        self._keys, self._unpacked = keys[:0].copy(), []
+        del keys, blocks, pairs
+
+        def half(first: int, stop: int) -> Inverted:
+            kept = np.flatnonzero((terms >= first) & (terms < stop))
+            block = Tokens(terms[kept] - first, positions[kept], docs[kept], np.ones(len(kept), np.int8))
+            return invert(deque([block]), stop - first, self._doc_count)
+
+        low, high = half(0, term_count // 2), half(term_count // 2, term_count)
+        return Inverted(
+            np.concatenate([low.term_starts[:-1], high.term_starts + len(low.docs)]),
+            np.concatenate([low.position_starts[:-1], high.position_starts + len(low.positions)]),
+            np.concatenate([low.docs, high.docs]),
+            np.concatenate([low.tf, high.tf]),
+            np.concatenate([low.positions, high.positions]),
+        )
 
 
-def _invert_in_halves(blocks: deque[Tokens], term_count: int, doc_count: int) -> Inverted:
-    """For a vocabulary too large to share a key with the documents and positions."""
-    terms = np.concatenate([block.terms for block in blocks])
-    positions = np.concatenate([block.positions for block in blocks])
-    docs = np.concatenate([block.docs.repeat(block.counts) for block in blocks])
-    blocks.clear()
+def _low(values: Ints, bits: int) -> Ints:
+    return values & ((1 << bits) - 1)
 
-    def half(first: int, stop: int) -> Inverted:
-        kept = np.flatnonzero((terms >= first) & (terms < stop))
-        block = Tokens(terms[kept] - first, positions[kept], docs[kept], np.ones(len(kept), np.int8))
-        return invert(deque([block]), stop - first, doc_count)
 
-    low, high = half(0, term_count // 2), half(term_count // 2, term_count)
-    return Inverted(
-        np.concatenate([low.term_starts[:-1], high.term_starts + len(low.docs)]),
-        np.concatenate([low.position_starts[:-1], high.position_starts + len(low.positions)]),
-        np.concatenate([low.docs, high.docs]),
-        np.concatenate([low.tf, high.tf]),
-        np.concatenate([low.positions, high.positions]),
-    )
+def _int32(arrays: list[Ints]) -> Ints:
+    return np.concatenate(arrays, dtype=np.int32, casting="unsafe")
