@@ -31,9 +31,16 @@ class Outcome:
     check: "Check"
     status: Literal["passed", "failed", "exempt"]
     message: str = ""
-    """The account of a failure, or the reason for an exemption."""
+    """The account of a failure, or the reason why all cases or some are exempt."""
     cases: int = 0
     seconds: float = 0.0
+
+    @property
+    def remark(self) -> str:
+        """What a report says beside the law's name, if there is more to say than that it passed."""
+        if self.status == "failed":
+            return "failed"
+        return self.message and f"{'exempt in part' if self.status == 'passed' else 'exempt'}: {self.message}"
 
 
 @attrs.frozen(repr=False)
@@ -45,7 +52,7 @@ class Check:
     examples: int = EXAMPLES
 
     def __repr__(self) -> str:
-        return f"{self.target.kind}/{self.target.name}/{self.law.name}"
+        return f"{self.target.label}/{self.law.name}"
 
     @property
     def exemption(self) -> str | None:
@@ -72,7 +79,7 @@ class Check:
         reasons, seconds = "; ".join(trial.excuses), time.perf_counter() - started
         if not trial.count:
             return Outcome(self, "exempt", reasons, 0, seconds)
-        return Outcome(self, "passed", reasons and f"exempt in part: {reasons}", trial.count, seconds)
+        return Outcome(self, "passed", reasons, trial.count, seconds)
 
     @property
     def rerun(self) -> str:
@@ -80,7 +87,7 @@ class Check:
         target, more = self.target, self.examples != EXAMPLES
         if target.installed:
             examples = f" --examples {self.examples}" if more else ""
-            return f"lexiplug check {shlex.quote(f'{target.kind}/{target.name}')} --law {self.law.name}{examples}"
+            return f"lexiplug check {shlex.quote(target.label)} --law {self.law.name}{examples}"
         examples = f", examples={self.examples}" if more else ""
         return f'lexiplug.conformance.run({target.cls.__name__}, laws=["{self.law.name}"]{examples})'
 

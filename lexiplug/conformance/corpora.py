@@ -7,9 +7,12 @@ from typing import Self
 import attrs
 import numpy as np
 
+from lexiplug.arrays import Mask
 from lexiplug.documents import Document
+from lexiplug.engine.queries import QueryLike
 from lexiplug.execution.numpy_executor import SMALL_CORPUS
 from lexiplug.index.index import Index
+from lexiplug.index.store import Snapshot
 
 WORDS = ("plum", "fig", "oat", "kiwi", "moss")
 ABSENT = "zinc"
@@ -23,6 +26,8 @@ class Corpus:
     documents: Sequence[Document]
     label: str = ""
     """What a failure prints in place of documents that are too many to read."""
+    deleted: Sequence[Document] = ()
+    """Added before the others and then deleted, which leaves holes in the numbering."""
 
     @classmethod
     def of(cls, texts: Iterable[str | tuple[str, str]], label: str = "") -> Self:
@@ -43,7 +48,9 @@ class Corpus:
 
     def new_index(self) -> Index:
         index = Index(cache_bytes=1 << 25)
-        index.add(self.documents)
+        index.add([*self.deleted, *self.documents])
+        if self.deleted:
+            index.delete([str(document.id) for document in self.deleted])
         return index
 
     def __repr__(self) -> str:
@@ -85,7 +92,7 @@ EDGES = (
 
 @functools.cache
 def large_corpus() -> Corpus:
-    """Large enough that every executor prunes, with Zipf's word frequencies and many ties."""
+    """Large enough that every executor prunes, with Zipf's word frequencies, many ties and some deletions."""
     random = np.random.default_rng(0)
     size = SMALL_CORPUS + 4_000
     lengths = random.geometric(0.15, size) - 1
@@ -94,4 +101,20 @@ def large_corpus() -> Corpus:
     ends = lengths.cumsum().tolist()
     texts = (words[start:end] for start, end in zip([0, *ends], ends, strict=False))
     pairs = ((" ".join(text[len(text) // 5 :]), " ".join(text[: len(text) // 5])) for text in texts)
-    return Corpus.of(pairs, f"the {size:,} documents of lexiplug.conformance.corpora.large_corpus()")
+    documents = Corpus.of(pairs).documents
+    label = f"the {size - 100:,} documents of lexiplug.conformance.corpora.large_corpus()"
+    return Corpus(documents[100:], label, deleted=documents[:100])
+
+
+LARGE_SEARCHES: tuple[tuple[QueryLike, int, int], ...] = (
+    ("plum w40 w700", 1, 1),
+    ("fig oat w12 w12 w90", 10, 1),
+    ("plum fig kiwi w8 w25 w300 w1500", 10, 3),
+    ({"w30": 2.0, "moss": 0.5, "plum": -1.0}, 100, 1),
+)
+"""A query, k and a stride for `allowing`."""
+
+
+def allowing(snapshot: Snapshot, stride: int) -> Mask | None:
+    """A filter that allows one document in `stride`."""
+    return None if stride == 1 else np.arange(len(snapshot.lengths)) % stride == 0

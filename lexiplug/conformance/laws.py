@@ -28,6 +28,10 @@ class Target:
     def kind(self) -> str:
         return str(self.cls.kind)
 
+    @property
+    def label(self) -> str:
+        return f"{self.kind}/{self.name}"
+
     def create(self, base: Any = None, /, **parameters: Any) -> Any:
         """An instance with these parameters, and for the rest those of `base` or else the defaults."""
         return self.registry.create(self.kind, self.name if base is None else base, **parameters)
@@ -38,6 +42,11 @@ class Target:
         plain = all(one.default is not one.empty for one in inspect.signature(self.cls).parameters.values())
         made = [self.create(), *(self.create(preset=name) for name in self.cls.presets)] if plain else []
         return [*made, *self.cls.examples()]
+
+    def declares(self, attribute: str) -> bool:
+        """Whether a claim is set on the class, or on any instance where it is a property."""
+        claim = getattr(self.cls, attribute)
+        return any(getattr(one, attribute) for one in self.instances) if isinstance(claim, property) else bool(claim)
 
 
 Case: TypeAlias = Mapping[str, Any]

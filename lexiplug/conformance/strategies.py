@@ -12,8 +12,12 @@ from lexiplug.conformance.variants import settings_of, varied
 from lexiplug.plugging.parameters import parameters_of
 
 
-def instances(target: Target) -> st.SearchStrategy[Any]:
-    """The class's defaults, presets and examples, with any parameters moved within their declared ranges."""
+def instances(*targets: Target) -> st.SearchStrategy[Any]:
+    """The classes' defaults, presets and examples, with any parameters moved within their declared ranges."""
+    return st.one_of(*map(_instances, targets))
+
+
+def _instances(target: Target) -> st.SearchStrategy[Any]:
     expect(target.instances, "it cannot be made without arguments", "some instances from `examples`", "none")
     settings = {name: settings_of(declared) for name, declared in parameters_of(target.cls).items()}
     changes = st.fixed_dictionaries(
@@ -58,7 +62,11 @@ def one_of(values: Sequence[Any]) -> st.SearchStrategy[Any]:
     return st.sampled_from(values)
 
 
-_PIECES = (
+def batches(items: st.SearchStrategy[Any]) -> st.SearchStrategy[list[Any]]:
+    return st.lists(items, max_size=4)
+
+
+PIECES = (
     *("plum", " ", "Fig", "the", "walking", "boots", "a", "42", "3.14", "it's", "O’Neil", "e-mail", "x_y", "U.S.A."),
     *(".", ",", "?!", "\n", "\t", "\r\n", "\0", "\u00a0", "\u200d", "\u0301", "\ufe0f", "🐈"),
     *(
@@ -83,6 +91,6 @@ _PIECES = (
 
 def texts() -> st.SearchStrategy[str]:
     """Words and separators of many scripts, run together, with now and then any character at all."""
-    pieces = st.binary(max_size=24).map(lambda codes: "".join(_PIECES[code % len(_PIECES)] for code in codes))
+    pieces = st.binary(max_size=24).map(lambda codes: "".join(PIECES[code % len(PIECES)] for code in codes))
     character = st.integers(0, 0x2FFFF).map(lambda code: "" if 0xD800 <= code <= 0xDFFF else chr(code))
     return pieces | st.tuples(pieces, character, pieces).map("".join)

@@ -96,7 +96,7 @@ class Report:
 
     def __repr__(self) -> str:
         notes = [
-            outcome.message if outcome.status == "failed" else f"{outcome.check}: {outcome.message}"
+            outcome.message if outcome.status == "failed" else f"{outcome.check} {outcome.remark}"
             for outcome in self.outcomes
             if outcome.message
         ]

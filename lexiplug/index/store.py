@@ -3,7 +3,8 @@
 import functools
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -146,6 +147,17 @@ class Store(Component, ABC):
 
     abilities: ClassVar[frozenset[str]] = frozenset()
     """Any of "positions", "fields" and "writes". A scorer that needs one that is missing is refused."""
+
+    @classmethod
+    def from_documents(cls, documents: Sequence[Document], folder: Path) -> Self:
+        """A store of these documents, for the conformance kit. `folder` is empty, and lasts as long as the test.
+
+        A store that is read-only, or that takes arguments, overrides this. The documents have fields beside the
+        body only if it has the ability "fields".
+        """
+        store = cls()
+        store.add(documents)
+        return store
 
     @property
     @abstractmethod

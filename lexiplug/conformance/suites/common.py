@@ -1,6 +1,7 @@
 """The laws of every component, whatever its kind."""
 
 import inspect
+import itertools
 import math
 from collections.abc import Iterator
 from typing import Any
@@ -29,11 +30,11 @@ def declarations(target: Target) -> None:
     for name, reason in target.cls.exemptions.items():
         expect(name in laws, "an exemption names no law", f"one of {', '.join(laws)}", repr(name))
         expect(isinstance(reason, str) and reason.strip(), f"the exemption from {name}", "a reason", repr(reason))
-    for attribute, known in _CLAIMS.items():
-        claims = getattr(target.cls, attribute, frozenset())
-        expect(isinstance(claims, frozenset | set) and claims <= known, attribute, f"a set of {sorted(known)}", claims)
     for instance in target.instances:
         expect(isinstance(instance, target.cls), "an example", f"a {target.cls.__name__}", instance)
+    for owner, (attribute, known) in itertools.product(target.instances or [target.cls], _CLAIMS.items()):
+        claims = getattr(owner, attribute, frozenset())
+        expect(isinstance(claims, frozenset | set) and claims <= known, attribute, f"a set of {sorted(known)}", claims)
     for name, declared in parameters_of(target.cls).items():
         outside = [value for value in declared.grid if isinstance(value, int | float) and not declared.allows(value)]
         expect(not outside, f"the grid of {name}", declared.expects, outside)

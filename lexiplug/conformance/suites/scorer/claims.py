@@ -78,7 +78,7 @@ def _monotone_edges(target: Target) -> Iterator[Case]:
     return ({"scorer": scorer} for scorer in corners(target))
 
 
-@law(cases=_monotone_cases, edges=_monotone_edges, applies=lambda target: target.cls.monotone)
+@law(cases=_monotone_cases, edges=_monotone_edges, applies=lambda target: target.declares("monotone"))
 def monotone(target: Target, scorer: Scorer) -> None:
     """As declared, a one-term query's score never falls as tf rises, nor rises as the length does, to rounding."""
     scores = dict(zip(_RUNGS, Scene(scorer, _LADDER.index.snapshot(), "plum").scores().tolist(), strict=False))
@@ -92,7 +92,8 @@ def monotone(target: Target, scorer: Scorer) -> None:
             )
 
 
-@law(cases=scenes, edges=edge_scenes, applies=lambda target: target.cls.prior)
+@law(cases=scenes, edges=edge_scenes, applies=lambda target: target.declares("prior"))
 def prior(target: Target, scorer: Scorer, corpus: Corpus, query: QueryLike) -> None:
     """A prior matches no document."""
-    expect_equal("the matches", [], [*Scene(scorer, corpus.index.snapshot(), query).match_scores()])
+    if scorer.prior:
+        expect_equal("the matches", [], [*Scene(scorer, corpus.index.snapshot(), query).match_scores()])

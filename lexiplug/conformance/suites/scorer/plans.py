@@ -7,25 +7,16 @@ from typing import Any
 import numpy as np
 from hypothesis.strategies import SearchStrategy
 
-from lexiplug.arrays import Mask
 from lexiplug.conformance import strategies
-from lexiplug.conformance.corpora import MIXED, Corpus, large_corpus
+from lexiplug.conformance.corpora import LARGE_SEARCHES, MIXED, Corpus, allowing, large_corpus
 from lexiplug.conformance.laws import Case, Target, expect, expect_equal, expect_scores, law
 from lexiplug.conformance.suites.scorer.scenes import QUERIES, Scene, edge_scenes, scenes
 from lexiplug.engine.queries import QueryLike
 from lexiplug.execution.executor import Executor, ExhaustiveExecutor
 from lexiplug.execution.plans import Planner
-from lexiplug.index.store import Snapshot
 from lexiplug.plugging.registry import Registry
 from lexiplug.scoring.scorer import Scorer
 from lexiplug.scoring.term_scorer import TermScorer
-
-_LARGE_SEARCHES: tuple[tuple[QueryLike, int, int], ...] = (
-    ("plum w40 w700", 1, 1),
-    ("fig oat w12 w12 w90", 10, 1),
-    ("plum fig kiwi w8 w25 w300 w1500", 10, 3),
-    ({"w30": 2.0, "moss": 0.5, "plum": -1.0}, 100, 1),
-)
 
 
 def _searches(target: Target) -> Mapping[str, SearchStrategy[Any]]:
@@ -36,13 +27,8 @@ def _edge_searches(target: Target) -> Iterator[Case]:
     for scorer in dict.fromkeys(target.instances):
         yield from ({"scorer": scorer, "corpus": MIXED, "query": query, "k": 2, "allow_every": 1} for query in QUERIES)
     for scorer in dict.fromkeys([*target.instances[:1], *target.cls.examples()]):
-        for query, k, stride in _LARGE_SEARCHES:
+        for query, k, stride in LARGE_SEARCHES:
             yield {"scorer": scorer, "corpus": large_corpus(), "query": query, "k": k, "allow_every": stride}
-
-
-def allowing(snapshot: Snapshot, stride: int) -> Mask | None:
-    """A filter that allows one document in `stride`."""
-    return None if stride == 1 else np.arange(len(snapshot.lengths)) % stride == 0
 
 
 @functools.cache
@@ -51,7 +37,7 @@ def _executors(registry: Registry) -> dict[str, Executor]:
     return {name: executor for name, executor in made.items() if executor.prepare(wait=True)}
 
 
-@law(cases=_searches, edges=_edge_searches, applies=lambda target: not target.cls.prior)
+@law(cases=_searches, edges=_edge_searches, applies=lambda target: target.cls.prior is not True)
 def plan_parity(target: Target, scorer: Scorer, corpus: Corpus, query: QueryLike, k: int, allow_every: int) -> None:
     """Every installed executor gives the ids, the order and the bits that scoring every candidate gives."""
     snapshot = corpus.index.snapshot()
