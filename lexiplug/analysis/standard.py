@@ -6,14 +6,15 @@ from typing import ClassVar
 
 import attrs
 
-from lexiplug.analysis import unicode
-from lexiplug.analysis.analyzer import Token
+from lexiplug.analysis import ideographs, unicode
+from lexiplug.analysis.analyzer import Analyzer, Token
 from lexiplug.analysis.chunks import separator_table
-from lexiplug.analysis.words import WordAnalyzer
+from lexiplug.analysis.words import Spelled, WordAnalyzer
 from lexiplug.plugging.parameters import parameter
 
 _ASCII = bytes(range(128))
 _SEPARATORS = "".join(character for character in _ASCII.decode() if not character.isalnum())
+_BULK_CHARACTERS = 400
 _TABLE = separator_table(_SEPARATORS)
 
 
@@ -30,6 +31,12 @@ class StandardAnalyzer(WordAnalyzer):
     """Whether words reach `refine` with their accents, for a stemmer that reads them."""
 
     min_length: int = parameter(1, low=1)
+
+    def __init_subclass__(cls) -> None:
+        # The fast routes know only this class's words, so a subclass that finds its own goes through `tokens`.
+        if not {"split", "tokens"}.isdisjoint(vars(cls)):
+            for route in {"scan", "terms"} - vars(cls).keys():
+                setattr(cls, route, getattr(Analyzer, route))
 
     @staticmethod
     def without_accents(word: str) -> str:
@@ -66,6 +73,9 @@ class StandardAnalyzer(WordAnalyzer):
             words += both
             steps += b"\1\0" * (len(folded) - 1) + b"\1"
         return words, steps
+
+    def _spell_out(self, chunks: list[str]) -> Spelled | None:
+        return ideographs.spell_out(chunks) if sum(map(len, chunks)) > _BULK_CHARACTERS else None
 
     def refine(self, words: list[str]) -> Sequence[str | None]:
         shortest = self.min_length

@@ -65,9 +65,14 @@ def is_unspaced(word: str) -> bool:
     return not word.isascii() and patterns().unspaced.match(word) is not None
 
 
+def is_plain(run: str) -> bool:
+    """Whether an unspaced run has no marks, and folds to itself."""
+    return run.isalpha() and unicodedata.is_normalized("NFKC", run)
+
+
 def characters(run: str) -> tuple[Sequence[str], Sequence[str]]:
     """The characters of an unspaced run, each with its marks: as they are written, and folded."""
-    if run.isalpha() and unicodedata.is_normalized("NFKC", run):
+    if is_plain(run):
         return run, list(run)
     found = patterns().character.findall(run)
     return found, ["".join(fold(character, False)) for character in found]

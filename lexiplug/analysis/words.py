@@ -1,18 +1,28 @@
 """Analyzers that find words and then treat each word alone, which lets a corpus be analyzed in bulk."""
 
+import functools
 import itertools
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from lexiplug.analysis.analyzer import Analyzer, Token, TokenBlock, Vocabulary, count_up, in_blocks, lengths_of
 from lexiplug.analysis.chunks import ChunkNumberer, Growing
-from lexiplug.arrays import Ints, offsets_of, ranges
+from lexiplug.arrays import Ints, Mask, offsets_of, ranges
 
 _PLAIN_LENGTH = 64
 _DROPPED, _COMPOUND = -1, -2
+
+
+class Spelled(NamedTuple):
+    """What `split_chunk` gives for each of the `chosen` chunks, end to end, with the words as one spaced text."""
+
+    chosen: Mask
+    text: str
+    steps: Ints
+    counts: Ints
 
 
 class WordAnalyzer(Analyzer):
@@ -42,6 +52,9 @@ class WordAnalyzer(Analyzer):
         steps = itertools.pairwise([-1, *(word.position for word in words)])
         return [word.term for word in words], [after - before for before, after in steps]
 
+    def _spell_out(self, chunks: list[str]) -> Spelled | None:
+        return None
+
     def refine(self, words: list[str]) -> Sequence[str | None]:
         """The term for each word, or None to drop it. A dropped word keeps its position."""
         return words
@@ -54,8 +67,8 @@ class WordAnalyzer(Analyzer):
 
     def scan(self, texts: Sequence[str], vocabulary: Vocabulary) -> Iterator[TokenBlock]:
         lengths = lengths_of(texts)
-        numberer = ChunkNumberer(self.separators, int(lengths.sum()))
-        chunks = _Chunks(self, vocabulary)
+        characters = int(lengths.sum())
+        numberer, chunks = ChunkNumberer(self.separators, characters), _Chunks(self, vocabulary, characters)
         prepares = type(self).prepare is not WordAnalyzer.prepare
         for rows in in_blocks(lengths):
             block, sizes = texts[rows], lengths[rows]
@@ -74,38 +87,63 @@ class _Chunks:
     `_COMPOUND - i`, and its `sizes[i]` words start at `firsts[i]` of `terms` and `steps`.
     """
 
-    def __init__(self, analyzer: WordAnalyzer, vocabulary: Vocabulary) -> None:
-        self.analyzer, self.vocabulary = analyzer, vocabulary
-        self.codes, self.firsts, self.sizes, self.terms, self.steps = (Growing() for _ in range(5))
+    def __init__(self, analyzer: WordAnalyzer, vocabulary: Vocabulary, characters: int) -> None:
+        self.analyzer, self.vocabulary, self.characters = analyzer, vocabulary, characters
+        self.codes, self.firsts, self.sizes, self.terms, self.steps, self.spelled_codes = (Growing() for _ in range(6))
 
     def analyze(self, chunks: list[str]) -> None:
+        """Give codes to the next chunks. Each that is one word is replaced by it in the list, and any other by ""."""
+        codes = np.zeros(len(chunks), np.int32)
         odd = [
             row
             for row, chunk in enumerate(chunks)
             if not (chunk.isascii() and chunk.isalnum() and len(chunk) < _PLAIN_LENGTH)
         ]
-        compounds: dict[int, int] = {}
+        if odd:
+            self._split(chunks, self._split_in_bulk(chunks, odd, codes), codes)
+            chunks = list(filter(None, chunks))
+        codes[codes == 0] = self._number(chunks)
+        self.codes.extend(codes)
+
+    def _split_in_bulk(self, chunks: list[str], rows: list[int], codes: Ints) -> list[int]:
+        """Returns the rows that are left."""
+        spelled = self.analyzer._spell_out([chunks[row] for row in rows])
+        if spelled is None or not spelled.text:
+            return rows
+        numbers, _, fresh = self._spelled_numberer.number([spelled.text], lengths_of([spelled.text]))
+        self.spelled_codes.extend(self._number(fresh))
+        done = list(itertools.compress(rows, spelled.chosen))
+        codes[done] = self._add_compounds(spelled.counts, self.spelled_codes.values.take(numbers), spelled.steps)
+        for row in done:
+            chunks[row] = ""
+        return list(itertools.compress(rows, ~spelled.chosen))
+
+    @functools.cached_property
+    def _spelled_numberer(self) -> ChunkNumberer:
+        return ChunkNumberer("", self.characters)
+
+    def _split(self, chunks: list[str], rows: list[int], codes: Ints) -> None:
+        sizes: dict[int, int] = {}
         words: list[str] = []
         steps: list[int] = []
-        for row in odd:
+        for row in rows:
             its_words, its_steps = self.analyzer.split_chunk(chunks[row])
             if len(its_words) == 1 and its_words[0]:
                 chunks[row] = its_words[0]
             else:
-                chunks[row], compounds[row] = "", len(its_words)
+                chunks[row], sizes[row] = "", len(its_words)
                 words += its_words
                 steps += its_steps
-        if not compounds:
-            self.codes.extend(self._number(chunks))
-            return
-        codes, sizes = np.zeros(len(chunks), np.int32), np.array(list(compounds.values()))
-        codes[list(compounds)] = _COMPOUND - np.arange(self.sizes.size, self.sizes.size + len(sizes))
-        codes[codes == 0] = self._number(list(filter(None, chunks)))
-        self.codes.extend(codes)
+        if sizes:
+            codes[list(sizes)] = self._add_compounds(np.array([*sizes.values()]), self._number(words), np.array(steps))
+
+    def _add_compounds(self, sizes: Ints, terms: Ints, steps: Ints) -> Ints:
+        codes = _COMPOUND - np.arange(self.sizes.size, self.sizes.size + len(sizes))
         self.sizes.extend(sizes)
         self.firsts.extend(offsets_of(sizes)[:-1] + self.terms.size)
-        self.terms.extend(self._number(words))
-        self.steps.extend(np.fromiter(steps, np.int32, len(steps)))
+        self.terms.extend(terms)
+        self.steps.extend(steps)
+        return codes
 
     def _number(self, words: list[str]) -> Ints:
         terms = self.analyzer.refine(words)

@@ -1,8 +1,10 @@
 """Makes a segment from documents."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lexiplug.analysis.analyzer import Analyzer, TokenBlock, Vocabulary, given_block, in_blocks, lengths_of
 from lexiplug.arrays import Docs, Ints, narrowed
@@ -40,7 +42,7 @@ def build_part(ids: Sequence[str], stored: MemoryStored, analyzer: Analyzer) -> 
     return Part(segment).without(segment.by_id[:-1][repeated])
 
 
-def order_of(ids: "Sequence[str] | np.typing.NDArray[np.object_]") -> Docs:
+def order_of(ids: Sequence[str] | NDArray[np.object_]) -> Docs:
     return np.asarray(ids, object).argsort(kind="stable").astype(np.int32)
 
 
@@ -51,12 +53,12 @@ def _analyze(
 
     All fields go through one scan, so that a word which several hold is analyzed once.
     """
-    texts: list[str] = []
+    texts: list[Any] = []
     holders = {}
     for name, column in columns.items():
-        before = len(texts)
-        texts += [content for content in column if type(content) is str]
-        holders[name] = np.arange(len(column)) if len(texts) - before == len(column) else _holding(str, column)
+        whole = {str}.issuperset(map(type, column))
+        holders[name] = np.arange(len(column)) if whole else _holding(str, column)
+        texts += column if whole else map(column.__getitem__, holders[name].tolist())
     scan = _Scan(analyzer.scan(texts, vocabulary))
 
     def blocks(column: _Column, docs: Ints) -> Iterator[tuple[Ints, TokenBlock]]:

@@ -11,7 +11,7 @@ import lexiplug
 from lexiplug.analysis import analyzer as analyzer_module
 
 AWKWARD = "aB7 _-.'\0\t\x1c\x7f\x85\xa0é\u0301\u0323İßΣςﬁ½Ａ’—我喜茶⼈がか\u3099ｶﾞーน้ำ\u0e4dาि\u200d\ufe0f한\u1100\u1161\ud800🐈"
-texts = st.text(st.sampled_from(AWKWARD), max_size=60) | st.text(st.characters(), max_size=30)
+texts = st.one_of(st.text(st.sampled_from(AWKWARD), max_size=60), st.text("aB7 ，我喜茶がー"), st.text(st.characters()))
 
 
 @attrs.frozen
@@ -41,8 +41,22 @@ class Letters(lexiplug.Analyzer):
         return [lexiplug.Token(letter, place // 2, place, place + 1) for place, letter in enumerate(text)]
 
 
+@attrs.frozen
+class Whole(lexiplug.StandardAnalyzer):
+    def split(self, text):
+        return [lexiplug.Token(text, 0, 0, len(text))]
+
+
 STANDARD = lexiplug.StandardAnalyzer()
-ANALYZERS = [STANDARD, lexiplug.StandardAnalyzer(2), Picky(), Spaces(), Letters(), lexiplug.FunctionAnalyzer(str.split)]
+ANALYZERS = [
+    STANDARD,
+    lexiplug.StandardAnalyzer(2),
+    Picky(),
+    Spaces(),
+    Letters(),
+    Whole(),
+    lexiplug.FunctionAnalyzer(str.split),
+]
 
 
 def assert_agree(analyzer, corpus):
@@ -61,10 +75,11 @@ def assert_agree(analyzer, corpus):
 
 @pytest.mark.parametrize("analyzer", ANALYZERS, ids=repr)
 @settings(max_examples=120)
-@given(corpus=st.lists(texts, max_size=6), block=st.sampled_from([1, 40, 1000]))
-def test_on_any_text(analyzer, corpus, block):
+@given(corpus=st.lists(texts, max_size=6), block=st.sampled_from([1, 40, 1000]), bulk=st.sampled_from([0, 400]))
+def test_on_any_text(analyzer, corpus, block, bulk):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(analyzer_module, "BLOCK_CHARACTERS", block)
+        patch.setattr("lexiplug.analysis.standard._BULK_CHARACTERS", bulk)
         assert_agree(analyzer, corpus)
 
 
