@@ -41,6 +41,7 @@ class Registry:
         self._lock = threading.RLock()
         self._plugins: list[Plugin] | None = None
         self._loading = False
+        self._names: dict[type, str | None] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Another process has its own installed plugins.
@@ -67,7 +68,7 @@ class Registry:
         if loaded.error:
             raise PluginError(_broken(loaded))
         with self._lock:
-            self._plugins = [*self.plugins, loaded]
+            self._plugins, self._names = [*self.plugins, loaded], {}
 
     def names(self, kind: str) -> list[str]:
         """The names of the components of one kind: "scorer", "analyzer", "decorator" and so on."""
@@ -138,8 +139,11 @@ class Registry:
         return self._registered_name(component) or type(component).__name__
 
     def _registered_name(self, component: Component) -> str | None:
-        provided = (plugin.provides.get(component.kind, {}) for plugin in self.plugins)
-        return next((name for found in provided for name, cls in found.items() if cls is type(component)), None)
+        names, wanted = self._names, type(component)
+        if wanted not in names:
+            provided = (plugin.provides.get(component.kind, {}) for plugin in self.plugins)
+            names[wanted] = next((name for found in provided for name, cls in found.items() if cls is wanted), None)
+        return names[wanted]
 
     def spec_of(self, component: Component) -> str:
         """The spec that makes an equal component. It spells out every parameter, so it outlives a change of default."""

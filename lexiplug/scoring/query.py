@@ -1,6 +1,7 @@
 """A query bound to one snapshot: all that a general scorer needs, as arrays."""
 
 import functools
+import itertools
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -72,9 +73,9 @@ class Query:
     def holds_all(self, docs: Docs) -> Mask:
         """False throughout if the corpus lacks a term."""
         rows = np.arange(len(docs) if len(self.terms) == len(self.weights) > 0 else 0)
-        for term in sorted(self.terms, key=lambda term: term.df):
+        for holders in sorted([term.docs for term in self.terms], key=len):
             if len(rows):
-                rows = rows[locate(term.docs, docs[rows])[1]]
+                rows = rows[locate(holders, docs[rows])[1]]
         held = np.zeros(len(docs), np.bool_)
         held[rows] = True
         return held
@@ -89,18 +90,25 @@ class Query:
 
     def occurrences(self, docs: Docs) -> Occurrences:
         """Needs an index with positions."""
-        rows: list[Ints] = [NO_DOCS]
-        positions: list[Ints] = [NO_DOCS]
+        if not self.terms:
+            return Occurrences(NO_DOCS, NO_DOCS, NO_DOCS.astype(np.int64))
+        # For a shortlist, the time goes in calls of numpy, so all that can be is done once for all the terms.
+        rows, tf, starts, stored = [], [], [], []
         for term in self.terms:
             places, held = locate(term.docs, docs)
-            holders = held.nonzero()[0]
-            places = places[holders]
-            tf = term.tf[places]
             everywhere, offsets = term_positions(self.snapshot, term.term)
-            rows.append(holders.repeat(tf))
-            positions.append(everywhere[ranges(offsets[places], tf)])
-        terms = np.arange(len(self.terms)).repeat([len(found) for found in rows[1:]])
-        return Occurrences(np.concatenate(rows), terms, np.concatenate(positions, dtype=np.int64))
+            places = places[held]
+            rows.append(held.nonzero()[0])
+            tf.append(term.tf[places])
+            starts.append(offsets[places])
+            stored.append(everywhere)
+        counts = np.concatenate(tf, dtype=np.int64)
+        wanted = ranges(np.concatenate(starts), counts)
+        cuts = offsets_of(counts)[[0, *itertools.accumulate(map(len, rows))]]
+        spans = itertools.pairwise(cuts.tolist())
+        positions = [everywhere[wanted[start:stop]] for everywhere, (start, stop) in zip(stored, spans, strict=True)]
+        terms = np.arange(len(rows)).repeat(cuts[1:] - cuts[:-1])
+        return Occurrences(np.concatenate(rows).repeat(counts), terms, np.concatenate(positions, dtype=np.int64))
 
 
 _LACKING = TermCounts(NO_DOCS, NO_DOCS, 0, 0)
