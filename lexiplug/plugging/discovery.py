@@ -2,12 +2,14 @@
 
 import functools
 import importlib
+import re
 from collections.abc import Callable, Iterator
 
 import attrs
 
 GROUP = "lexiplug"
 FALLBACK_GROUP = "lexiplug.fallback"
+_RELEASE = r"([0-9]+(?:\.[0-9]+)*)"
 
 
 @attrs.frozen
@@ -51,9 +53,20 @@ def _check_core(requirements: list[str], core_version: Callable[[], str]) -> Non
 
 @functools.cache
 def _unmet(line: str, version: str) -> str:
-    from packaging.requirements import Requirement
+    if _plainly_met(line, version):
+        return ""
+    from packaging.requirements import Requirement  # Slow to import.
 
     requirement = Requirement(line)
     applies = requirement.name.lower() == "lexiplug" and (not requirement.marker or requirement.marker.evaluate())
     met = requirement.specifier.contains(version, prereleases=True)
     return str(requirement.specifier) if applies and not met else ""
+
+
+def _plainly_met(line: str, version: str) -> bool:
+    """The usual requirement, as build tools write it: `lexiplug<0.2,>=0.1`."""
+    found = re.fullmatch(rf"lexiplug<{_RELEASE},>={_RELEASE} {_RELEASE}", f"{line} {version}")
+    if found is None:
+        return False
+    high, low, installed = ([*map(int, re.sub(r"(\.0+)+$", "", text).split("."))] for text in found.groups())
+    return low <= installed < high
