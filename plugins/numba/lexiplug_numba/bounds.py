@@ -1,5 +1,6 @@
 """Puts a query's terms on one integer scale, on which a document's bound fits 16 bits, and orders the windows."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ class Scale(NamedTuple):
 
     unit: float
     margin: int
-    """How far a bound can lie above the sum, unless weights are negative."""
+    """How far the bound of a good document seldom lies above its sum."""
     sparse: int
     dense: int
     """How many terms of each kind `Scratch` lists. The dense ones are in order of their factors."""
@@ -30,7 +31,8 @@ def scale_terms(plan: Plan, size: int, scratch: Scratch) -> Scale:
     # Rounding up adds less than three units a term.
     unit = max(reach / (TOP - 3 * plan.length), 1e-290)
     rate = 65536 / TOP / unit
-    sparse = dense = margin = 0
+    sparse = dense = 0
+    worst = mean = squares = 0.0
     for row in range(plan.length):
         block = plan.blocks[row]
         term = term_at(block, size)
@@ -38,12 +40,13 @@ def scale_terms(plan: Plan, size: int, scratch: Scratch) -> Scale:
         if term.dense:
             _insert(scratch.dense, dense, block, factor)
             dense += 1
-            margin += 3 + (factor >> 8)
         elif term.length:
             scratch.sparse[2 * sparse], scratch.sparse[2 * sparse + 1] = block, factor
             sparse += 1
-            margin += 3
-    return Scale(unit, margin, sparse, dense)
+        excess = 3.0 + (factor >> 8) * term.dense
+        worst, squares = worst + excess, squares + excess * excess
+        mean += excess / 2 * math.sqrt(term.length / size)
+    return Scale(unit, int(min(worst, mean + math.sqrt(squares))), sparse, dense)
 
 
 @compiled

@@ -29,13 +29,13 @@ def _top(plan: Plan, corpus: Corpus, scratch: Scratch, k: int, docs: Pointer, sc
     order_windows(scale, corpus.size, scratch)
     cut, rises_after = 1, k
     while True:
-        pool = narrow(Search(plan, scale, corpus, scratch, rises_after), cut)
-        sum_exactly(plan, corpus, scratch, pool.length)
-        write_best(scratch, pool.length, k, docs, scores)
+        count, cut = narrow(Search(plan, scale, corpus, scratch, rises_after), cut)
+        sum_exactly(plan, corpus, scratch, count)
+        write_best(scratch, count, k, docs, scores)
         # Half a unit covers every rounding in the bounds, and adding the offset never reverses an order.
-        if pool.cut == 1 or (pool.length >= k and scores[k - 1] > (pool.cut - 0.5) * scale.unit + plan.offset):
-            return min(k, pool.length)
-        reached = min(max((scores[k - 1] - plan.offset) / scale.unit, 1.0), pool.cut)
+        if cut == 1 or (count >= k and scores[k - 1] > (cut - 0.5) * scale.unit + plan.offset):
+            return min(k, count)
+        reached = min(max((scores[k - 1] - plan.offset) / scale.unit, 1.0), cut)
         cut, rises_after = int(reached) if rises_after == k else 1, corpus.size + 1
 
 

@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexiplug_numba.machine import Pointer, bit_count, compiled, pointer
+from lexiplug_numba.machine import LANES, Pointer, bit_count, compiled, pointer
 
-WINDOW_BITS = 13
+import os
+WINDOW_BITS = int(os.environ.get("WB", 13))
 WINDOW = 1 << WINDOW_BITS
 TOP = 255 << 8
 DENSE_SHARE = 32
@@ -49,8 +50,8 @@ def padded(count: int) -> int:
 
 @compiled
 def units(level: int, factor: int) -> int:
-    """What a level adds to a document's bound: above level · factor / 2^16, so that every holder's is positive."""
-    return ((level * factor) >> 16) + (level > 0)
+    """What a level adds to a document's bound: level · factor / 2^16, rounded up, so every holder's is positive."""
+    return (level * factor + 0xFFFF) >> 16
 
 
 @compiled
@@ -61,7 +62,7 @@ def _body_offset(size: int) -> int:
 @compiled
 def block_bytes(length: int, size: int) -> int:
     dense = length * DENSE_SHARE > size
-    return _body_offset(size) + (padded(size) * 5 // 4 if dense else 4 * (windows_in(size) + length + 2))
+    return _body_offset(size) + (padded(size) * 5 // 4 if dense else 4 * (windows_in(size) + length + 1 + LANES))
 
 
 @compiled

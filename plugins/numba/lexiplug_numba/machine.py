@@ -48,7 +48,8 @@ def address_of(_: Any, buffer: Any) -> Any:
 
 @intrinsic
 def lowest_bit(_: Any, word: Any) -> Any:
-    return types.int64(types.int64), lambda _, builder, __, arguments: builder.cttz(arguments[0], ir.IntType(1)(1))
+    """64 if there is none."""
+    return types.int64(types.int64), lambda _, builder, __, arguments: builder.cttz(arguments[0], ir.IntType(1)(0))
 
 
 @intrinsic
@@ -92,6 +93,18 @@ def lanes_at_least(_: Any, totals: Any, place: Any, level: Any) -> Any:
 
 
 @intrinsic
+def lanes_ending_in(_: Any, items: Any, place: Any, wanted: Any) -> Any:
+    """A bit for each of `LANES` 32-bit items, set where its low half is the wanted value."""
+
+    def emit(_: Any, builder: Any, __: Any, arguments: Any) -> Any:
+        values = builder.load(_lanes(builder, *arguments[:2], _I32), align=4)
+        halves = builder.trunc(values, ir.VectorType(_I16, LANES))
+        return builder.bitcast(builder.icmp_unsigned("==", halves, _spread(builder, arguments[2])), _I64)
+
+    return types.int64(items, types.int64, types.int64), emit
+
+
+@intrinsic
 def clear_lanes(_: Any, totals: Any, place: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
         builder.store(ir.VectorType(_I16, LANES)(None), _lanes(builder, *arguments, _I16), align=2)
@@ -105,14 +118,14 @@ def add_lanes(_: Any, totals: Any, place: Any, row: Any, start: Any, factor: Any
     """`totals[place + i] += layout.units(row[start + i] << 8, factor)` for each of `LANES` bytes."""
 
     def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        narrow, wide = ir.VectorType(_I16, LANES), ir.VectorType(_I32, LANES)
-        target = _lanes(builder, *arguments[:2], _I16)
-        levels = builder.zext(builder.load(_lanes(builder, *arguments[2:4], _I8), align=1), narrow)
-        shifted = builder.zext(builder.shl(levels, narrow([8] * LANES)), wide)
-        product = builder.mul(shifted, builder.zext(_spread(builder, arguments[4]), wide))
-        high = builder.trunc(builder.lshr(product, wide([16] * LANES)), narrow)
-        held = builder.zext(builder.icmp_unsigned("!=", levels, narrow(None)), narrow)
-        builder.store(builder.add(builder.load(target, align=2), builder.add(high, held)), target, align=2)
+        words = ir.VectorType(_I16, LANES)
+        target, factor = _lanes(builder, *arguments[:2], _I16), _spread(builder, arguments[4])
+        levels = builder.zext(builder.load(_lanes(builder, *arguments[2:4], _I8), align=1), words)
+        # A byte of the factor at a time, so that no product leaves 16 bits.
+        shift, byte = words([8] * LANES), words([255] * LANES)
+        high = builder.mul(levels, builder.lshr(factor, shift))
+        low = builder.lshr(builder.add(builder.mul(levels, builder.and_(factor, byte)), byte), shift)
+        builder.store(builder.add(builder.load(target, align=2), builder.add(high, low)), target, align=2)
         return context.get_dummy_value()
 
     return types.void(totals, types.int64, row, types.int64, types.int64), emit

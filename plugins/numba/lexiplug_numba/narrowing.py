@@ -17,11 +17,13 @@ from lexiplug_numba.state import BINS, Corpus, Plan, Scratch
 import os
 _FEW_POSTINGS = int(os.environ.get("FEW", 96))
 """Up to this many in a window, walking them again beats sweeping it."""
-_REST_SHARE = float(os.environ.get("REST", 0.5))
-"""How much of the cut the terms that are put off may supply. Nearer to 1, too many documents have to be looked up."""
+_LOOKUPS = int(os.environ.get("LOOK", 24))
+"""Looking up this many documents of a window costs about as much as adding one more row."""
 _BATCH = int(os.environ.get("BATCH", 48))
 """The cut is raised after about this many candidates."""
+_PF = int(os.environ.get("PF", 6))
 _BIN_BITS = 6
+_BIN_WIDTH = 1 << _BIN_BITS
 
 
 class Search(NamedTuple):
@@ -39,35 +41,52 @@ class Pool(NamedTuple):
     bin: int
     above: int
     """The candidates in `bin` of the histogram or a higher one."""
+    share: float
+    """How much of the cut the terms that are put off may supply. It falls when too many documents are looked up."""
 
 
 @compiled
-def narrow(search: Search, cut: int) -> Pool:
-    """Leaves the candidates in `scratch.docs`."""
+def narrow(search: Search, cut: int) -> tuple[int, int]:
+    """Leaves the candidates in `scratch.docs`, and returns their count and the final cut."""
     scratch, size = search.scratch, search.corpus.size
     for place in range(BINS):
         scratch.histogram[place] = 0
-    pool, windows = Pool(0, cut, 0, 0), windows_in(size)
+    pool, windows = Pool(0, cut, 0, 0, 0.4), windows_in(size)
     for visit in range(windows):
         window = np.int64(scratch.window_order[visit])
         if scratch.window_bounds[window] >= pool.cut:
             pool = _search_window(search, pool, window, np.int64(scratch.window_order[min(visit + 1, windows - 1)]))
-    kept = 0
+    cut, kept = max(pool.cut, _kth_bound(search, pool) - search.scale.margin), 0
     for row in range(pool.length):
         scratch.docs[kept] = scratch.docs[row]
-        kept += scratch.bounds[row] >= pool.cut
-    return Pool(kept, pool.cut, pool.bin, pool.above)
+        kept += scratch.bounds[row] >= cut
+    return kept, cut
+
+
+@compiled
+def _kth_bound(search: Search, pool: Pool) -> int:
+    """It lies in the lowest bin, so count that bin's bounds one by one. 0 if there are fewer than k."""
+    counts, bounds, first = search.scratch.histogram, search.scratch.bounds, pool.bin << _BIN_BITS
+    for place in range(_BIN_WIDTH):
+        counts[place] = 0
+    for row in range(pool.length):
+        counts[bounds[row] & (_BIN_WIDTH - 1)] += bounds[row] >> _BIN_BITS == pool.bin
+    place, above = 0, pool.above
+    while place < _BIN_WIDTH and above - counts[place] >= search.k:
+        above -= counts[place]
+        place += 1
+    return first + place
 
 
 @compiled
 def _search_window(search: Search, pool: Pool, window: int, following: int) -> Pool:
     postings = _scatter(search, window, following)
-    deferred = _defer(search, window, pool.cut, postings)
+    deferred = _defer(search, pool, window, postings)
     base, rest = window << WINDOW_BITS, search.scratch.rests[deferred]
     width = min(WINDOW, padded(search.corpus.size) - base)
     _add_rows(search, deferred, base, width, following << WINDOW_BITS)
     walk = deferred == search.scale.dense and postings <= _FEW_POSTINGS
-    place = 0
+    place = seen = 0
     while place < width:
         if walk:
             found, place = _walk(search, window, pool.cut - rest), width
@@ -75,7 +94,11 @@ def _search_window(search: Search, pool: Pool, window: int, following: int) -> P
             found, place = _sweep(search.scratch, place, width, pool.cut - rest)
         if found:
             pool = _admit(search, pool, base, _look_up(search, deferred, base, found, pool.cut))
-    return pool
+        seen += found
+    if walk or not search.scale.dense:
+        return pool
+    share = pool.share * 0.8 if deferred and seen > _LOOKUPS else min(pool.share * 1.1, 0.9)
+    return Pool(pool.length, pool.cut, pool.bin, pool.above, max(share, 0.02))
 
 
 @compiled
@@ -83,27 +106,27 @@ def _scatter(search: Search, window: int, following: int) -> int:
     pairs, totals, count = search.scratch.sparse, search.scratch.totals, 0
     for row in range(search.scale.sparse):
         term, factor = term_at(pairs[2 * row], search.corpus.size), pairs[2 * row + 1]
-        start, stop, ahead = np.int64(term.starts[window]), np.int64(term.starts[window + 1]), term.starts[following]
-        prefetch(term.postings, ahead)
-        prefetch(term.postings, ahead + 16)
+        start, stop = np.int64(term.starts[window]), np.int64(term.starts[window + 1])
+        for line in range(_PF):
+            prefetch(term.postings, np.int64(term.starts[following]) + 16 * line)
         for place in range(start, stop):
             posting = np.int64(term.postings[place])
-            totals[posting & 0xFFFF] += ((posting >> 16) * factor >> 16) + 1
+            totals[posting & 0xFFFF] += units(posting >> 16, factor)
         count += stop - start
     return count
 
 
 @compiled
-def _defer(search: Search, window: int, cut: int, postings: int) -> int:
+def _defer(search: Search, pool: Pool, window: int, postings: int) -> int:
     """How many dense terms to put off. `rests[n]` becomes the most that the first n can add in this window."""
     pairs, rests, dense = search.scratch.dense, search.scratch.rests, search.scale.dense
-    limit, deferred = int(cut * _REST_SHARE), 0
+    limit, deferred = int(pool.cut * pool.share), 0
     rests[0] = 0
     for row in range(dense):
         peak = np.int64(term_at(pairs[2 * row], search.corpus.size).peaks[window])
         rests[row + 1] = rests[row] + units(peak, pairs[2 * row + 1])
         deferred += rests[row + 1] <= limit
-    return dense if postings <= _FEW_POSTINGS and rests[dense] < cut else deferred
+    return dense if postings <= _FEW_POSTINGS and rests[dense] < pool.cut else deferred
 
 
 @compiled
@@ -167,7 +190,7 @@ def _look_up(search: Search, deferred: int, base: int, found: int, cut: int) -> 
 @compiled
 def _admit(search: Search, pool: Pool, base: int, found: int) -> Pool:
     scratch, corpus = search.scratch, search.corpus
-    length, cut, lowest, above = pool
+    length, cut, lowest, above, share = pool
     for row in range(found):
         doc, bound = base + scratch.places[row], np.int64(scratch.partials[row])
         if corpus.by_length:
@@ -181,4 +204,4 @@ def _admit(search: Search, pool: Pool, base: int, found: int) -> Pool:
     while above - scratch.histogram[lowest] >= search.k:
         above -= scratch.histogram[lowest]
         lowest += 1
-    return Pool(length, max(cut, (lowest << _BIN_BITS) - search.scale.margin), lowest, above)
+    return Pool(length, max(cut, (lowest << _BIN_BITS) - search.scale.margin), lowest, above, share)

@@ -3,11 +3,11 @@
 import numpy as np
 
 from lexiplug_numba.layout import WINDOW, WINDOW_BITS, Term, term_at
-from lexiplug_numba.machine import bit_count, compiled
+from lexiplug_numba.machine import LANES, bit_count, compiled, lanes_ending_in, lowest_bit
 from lexiplug_numba.state import Corpus, Plan, Scratch
 
 import os
-_SEARCH_COST = int(os.environ.get("SC", 12))
+_SEARCH_COST = int(os.environ.get("SC", 6))
 """A binary search in a window costs as much as passing this many postings."""
 
 
@@ -47,17 +47,22 @@ def _add_by_rank(term: Term, scale: float, scratch: Scratch, count: int) -> None
 
 @compiled
 def _add_by_search(term: Term, scale: float, scratch: Scratch, count: int) -> None:
+    """Halves the window's postings until one vector holds them."""
+    places = scratch.bounds
     for row in range(count):
         doc = np.int64(scratch.docs[row])
         window, wanted = doc >> WINDOW_BITS, doc & (WINDOW - 1)
         place = np.int64(term.starts[window])
-        length = span = np.int64(term.starts[window + 1]) - place
-        while span > 1:
+        span = np.int64(term.starts[window + 1]) - place
+        while span > LANES:
             half = span >> 1
-            place += half & ((np.int64(term.postings[place + half]) & 0xFFFF) - wanted - 1) >> 63
+            place += half * (np.int64(term.postings[place + half]) & 0xFFFF <= wanted)
             span -= half
-        held = np.int64((length > 0) & (np.int64(term.postings[place]) & 0xFFFF == wanted))
-        _add_if(held, term, place, scale, scratch, row)
+        lane = lowest_bit(lanes_ending_in(term.postings, place, wanted))
+        places[row] = (place + lane + 1) * (lane < span)
+    # A loop of its own, so that the cache misses overlap.
+    for row in range(count):
+        _add_if(np.int64(places[row] > 0), term, places[row] - 1, scale, scratch, row)
 
 
 @compiled
