@@ -41,7 +41,7 @@ def load_corpus(folder: Path) -> list[Record]:
 
 
 def load_queries(folder: Path, files: Sequence[Path] | None = None) -> dict[str, list[str]]:
-    """The texts of each query set by its name; without `files`, the folder's own sets."""
+    """The texts of each query set by its name, shortest queries first; without `files`, the folder's own sets."""
     paths = files or sorted(folder.glob("queries*.jsonl"))
     if not paths:
         raise BenchmarkError(f"{folder} holds no queries*.jsonl; name a file with --queries")
@@ -58,4 +58,4 @@ def load_queries(folder: Path, files: Sequence[Path] | None = None) -> dict[str,
                 raise BenchmarkError(f"{qrels} judges no query of {path}")
         name = path.stem.removeprefix("queries").lstrip("-_") or path.resolve().parent.name
         sets[str(path) if name in sets else name] = [query.text for query in queries]
-    return sets
+    return dict(sorted(sets.items(), key=lambda named: sum(map(len, named[1])) / len(named[1])))

@@ -108,3 +108,9 @@ def test_a_table_is_markdown():
         "| ---- | -----: |",
         r"| a\|b | ~1,234 |",
     ]
+
+
+def test_features_has_a_figure_in_every_cell(folder, tmp_path):
+    by_query, by_corpus = tables(tmp_path, "features", folder, "--executor", "numpy")
+    assert all(row["200 documents: first"] > 0 and row["200 documents: repeated"] > 0 for row in by_query)
+    assert {"read CSV", "save", "open"} <= {row["feature"] for row in by_corpus}

@@ -53,7 +53,9 @@ def _open(name: str, workload: Workload, executor: str) -> Sequence[Side]:
         from lexiplug_benchmarks.sides.pisa_side import ALGORITHMS, Pisa
 
         return [Pisa(workload, label) for label in ALGORITHMS]
-    from lexiplug_benchmarks.sides.bm25s_side import GetScores, Retrieve
+    from lexiplug_benchmarks.sides.bm25s_side import GetScores, MatchesOnly, Retrieve
 
     side = Retrieve(workload, name, executor)
-    return [side, GetScores(side)] if name == "bm25s" else [side]
+    if name != "bm25s":
+        return [side]
+    return [side, GetScores(side), *([MatchesOnly(side)] if executor == "numpy" else [])]

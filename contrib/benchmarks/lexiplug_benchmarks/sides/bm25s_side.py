@@ -1,14 +1,15 @@
-"""bm25s by both of its public routes, and bm25q, its quantized fork with the same interface."""
+"""bm25s by each of its public routes, and bm25q, its quantized fork with the same interface."""
 
 import importlib
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import Stemmer
+from numpy.typing import NDArray
 
 from lexiplug_benchmarks import K1, B
 from lexiplug_benchmarks.sides import Convention, Ranking
@@ -76,6 +77,7 @@ class GetScores:
     """`get_scores_from_ids` and `topk` on the same index, which set up no batch."""
 
     name = "bm25s get_scores"
+    _top: Callable[[NDArray[np.float32], int], tuple[NDArray[Any], NDArray[Any]]]
 
     def __init__(self, base: Retrieve) -> None:
         self.convention = base.convention
@@ -95,3 +97,20 @@ class GetScores:
 
     def search_many(self, texts: list[str], k: int) -> Iterable[Ranking]:
         return [self.search(text, k) for text in texts]
+
+
+class MatchesOnly(GetScores):
+    """`topk` over the matches alone, because numpy's partition crawls on an array that is mostly zeros."""
+
+    name = "bm25s matches only"
+
+    def __init__(self, base: Retrieve) -> None:
+        super().__init__(base)
+        self._top_of_all, self._top = self._top, self._top_of_matches
+
+    def _top_of_matches(self, scores: NDArray[np.float32], k: int) -> tuple[NDArray[Any], NDArray[Any]]:
+        rows = np.flatnonzero(scores > 0)
+        if not len(rows):
+            return scores[rows], rows
+        best, places = self._top_of_all(scores[rows], min(k, len(rows)))
+        return best, rows[places]
