@@ -8,7 +8,7 @@ import traceback
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import attrs
 import hypothesis
@@ -131,7 +131,7 @@ class _Trial:
         law, target = self.check.law, self.check.target
         try:
             for value in case.values():
-                if isinstance(value, target.cls) and (reason := value.exemption(law.name)):
+                if isinstance(value, target.cls) and (reason := (value.exemption(law.name) or "").strip()):
                     raise ExemptCaseError(reason)
             law.test(target, **case)
             self.count += 1
@@ -147,7 +147,7 @@ class _Trial:
 @contextlib.contextmanager
 def _quiet() -> Iterator[None]:
     """Keeps Hypothesis's caches out of the working directory. Scores that are not finite have a law, not a warning."""
-    home = configuration.storage_directory(intent_to_write=False)
+    home: Any = configuration.storage_directory(intent_to_write=False)
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(), np.errstate(all="ignore"):
         warnings.simplefilter("ignore", ScoreWarning)
         configuration.set_hypothesis_home_dir(folder)

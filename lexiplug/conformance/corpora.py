@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Iterable, Sequence
-from typing import Self
+from typing import Any, Self
 
 import attrs
 import numpy as np
@@ -56,6 +56,10 @@ class Corpus:
     def __repr__(self) -> str:
         return self.label or "\n".join(map(_shown, self.documents)) or "no documents"
 
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        # Hypothesis would otherwise write out every document of the large corpus.
+        printer.text(repr(self))
+
 
 def _shown(document: Document) -> str:
     fields = "".join(f", {name} {content!r}" for name, content in document.fields.items() if content)
@@ -74,9 +78,9 @@ MIXED = Corpus.of(
         "",
         ("", "fig"),
         ("oat kiwi", "moss"),
-        "fig plum",
-        "fig plum",
         "plum moss moss moss moss moss moss moss moss moss moss fig",
+        "fig plum",
+        "fig plum",
     ]
 )
 """A little of everything: repeats, titles, a tie, an empty document, and some without the first words."""

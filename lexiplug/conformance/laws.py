@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 import attrs
 from hypothesis.strategies import SearchStrategy
 
+from lexiplug.plugging.parameters import Parameter, parameters_of
 from lexiplug.plugging.registry import Registry
 
 _SHOWN = 5
@@ -31,6 +32,11 @@ class Target:
     @property
     def label(self) -> str:
         return f"{self.kind}/{self.name}"
+
+    @property
+    def parameters(self) -> Mapping[str, Parameter]:
+        cls: type = self.cls
+        return parameters_of(cls)
 
     def create(self, base: Any = None, /, **parameters: Any) -> Any:
         """An instance with these parameters, and for the rest those of `base` or else the defaults."""

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from lexiplug.conformance.corpora import ABSENT, LARGE_WORDS, WORDS, Corpus
 from lexiplug.conformance.laws import Target, expect
 from lexiplug.conformance.variants import settings_of, varied
-from lexiplug.plugging.parameters import parameters_of
 
 
 def instances(*targets: Target) -> st.SearchStrategy[Any]:
@@ -19,7 +18,7 @@ def instances(*targets: Target) -> st.SearchStrategy[Any]:
 
 def _instances(target: Target) -> st.SearchStrategy[Any]:
     expect(target.instances, "it cannot be made without arguments", "some instances from `examples`", "none")
-    settings = {name: settings_of(declared) for name, declared in parameters_of(target.cls).items()}
+    settings = {name: settings_of(declared) for name, declared in target.parameters.items()}
     changes = st.fixed_dictionaries(
         {}, optional={name: st.sampled_from(some) for name, some in settings.items() if some}
     )

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from lexiplug.conformance.laws import Target
 from lexiplug.errors import UsageError
-from lexiplug.plugging.parameters import Parameter, parameters_of
+from lexiplug.plugging.parameters import Parameter
 
 FAR = 1e6
 """How far a range without an end is followed. Near 1e308 a right formula overflows, as its true value does."""
@@ -91,7 +91,7 @@ def corners(target: Target) -> Sequence[Any]:
 
 
 def _corners(target: Target) -> Iterator[Any]:
-    ends = {name: settings_of(declared, ends_only=True) for name, declared in parameters_of(target.cls).items()}
+    ends = {name: settings_of(declared, ends_only=True) for name, declared in target.parameters.items()}
     ends = {name: values for name, values in ends.items() if values}
     for base in [*target.instances[:1], *target.cls.examples()]:
         yield from (varied(target, base, {name: value}) for name, values in ends.items() for value in values)

@@ -13,7 +13,6 @@ from lexiplug.conformance.laws import Case, ExemptCaseError, Target, ViolationEr
 from lexiplug.conformance.suites import suite_of
 from lexiplug.conformance.variants import number_type, options_of
 from lexiplug.errors import UsageError
-from lexiplug.plugging.parameters import parameters_of
 
 _CLAIMS = {
     "needs": {"fields", "positions"},
@@ -33,16 +32,16 @@ def declarations(target: Target) -> None:
     for instance in target.instances:
         expect(isinstance(instance, target.cls), "an example", f"a {target.cls.__name__}", instance)
     for owner, (attribute, known) in itertools.product(target.instances or [target.cls], _CLAIMS.items()):
-        claims = getattr(owner, attribute, frozenset())
+        claims: object = getattr(owner, attribute, frozenset())
         expect(isinstance(claims, frozenset | set) and claims <= known, attribute, f"a set of {sorted(known)}", claims)
-    for name, declared in parameters_of(target.cls).items():
+    for name, declared in target.parameters.items():
         outside = [value for value in declared.grid if isinstance(value, int | float) and not declared.allows(value)]
         expect(not outside, f"the grid of {name}", declared.expects, outside)
 
 
 def _numeric(target: Target) -> list[str]:
     """The arguments that take numbers, declared with `parameter` or not."""
-    declared = parameters_of(target.cls)
+    declared = target.parameters
     return [
         name
         for name, one in inspect.signature(target.cls).parameters.items()
@@ -54,7 +53,7 @@ def _numeric(target: Target) -> list[str]:
 def _bad_values(target: Target) -> Iterator[Case]:
     for name in _numeric(target):
         values: list[object] = [math.nan, math.inf, -math.inf, "many"]
-        if declared := parameters_of(target.cls).get(name):
+        if declared := target.parameters.get(name):
             values += [end for end in (declared.above, declared.below) if end is not None]
             ends = (declared.low, -math.inf), (declared.high, math.inf)
             values += [math.nextafter(end, outwards) for end, outwards in ends if end is not None]
@@ -75,7 +74,7 @@ def bad_parameters(target: Target, parameter: str, value: object) -> None:
 
 def _is_value(target: Target) -> bool:
     """Stores and executors may hold state, and then compare by identity."""
-    return target.cls.__eq__ is not object.__eq__ and bool(inspect.signature(target.cls).parameters)
+    return inspect.isfunction(target.cls.__eq__) and bool(inspect.signature(target.cls).parameters)
 
 
 @law(cases=lambda target: {"instance": strategies.instances(target)}, applies=_is_value)

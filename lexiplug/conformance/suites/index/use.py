@@ -20,7 +20,7 @@ from lexiplug.index.store import Snapshot, Store
 
 
 def _ranking(store: Store, query: QueryLike) -> dict[str, float]:
-    return {hit.id: hit.score for hit in Engine(store, executor="numpy").search(query, 5)}
+    return {hit.id: hit.score for hit in Engine(store, executor="numpy").search(query, 100)}
 
 
 @law(

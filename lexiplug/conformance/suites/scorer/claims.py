@@ -14,13 +14,15 @@ from lexiplug.conformance.variants import corners
 from lexiplug.engine.engine import DEFAULT_SCORER
 from lexiplug.engine.queries import QueryLike
 from lexiplug.errors import UsageError
-from lexiplug.plugging.parameters import parameters_of
 from lexiplug.scoring.scorer import Reduction, Scorer
 
 
 def _reduced(target: Target, scorer: Scorer, claim: Reduction) -> tuple[Scorer, Scorer]:
     """The scorer at the claim's parameters, and the scorer that it should then be."""
-    shared = parameters_of(target.registry.get("scorer", claim.to)).keys() & parameters_of(target.cls).keys()
+    shared = (
+        Target(claim.to, target.registry.get("scorer", claim.to), target.registry).parameters.keys()
+        & target.parameters.keys()
+    )
     try:
         ours = target.create(scorer, **claim.at)
         values = {name: getattr(ours, name) for name in shared}
