@@ -16,7 +16,7 @@ Cell = Mapping[str, Any]
 
 _LIBRARIES = (OURS, "bm25s", "tantivy", "PISA")
 _WIDTH, _HEADER, _BAR, _PITCH, _GAP = 760, 62, 14, 18, 18
-_BARS_LEFT, _LONGEST_BAR = 236, 400
+_BARS_LEFT, _LONGEST_BAR = 236, 380
 # Mid tones, for an image cannot know the colour of the page behind it.
 _INK, _ACCENT, _MUTED = "#768390", "#2f81f7", "#8b949e"
 
