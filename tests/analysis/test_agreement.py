@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 import lexiplug
 from lexiplug.analysis import analyzer as analyzer_module
 
-AWKWARD = "aB7 _-.'\0\t\x1c\x7f\x85\xa0é\u0301\u0323İßΣςﬁ½Ａ’—我喜茶⼈がか\u3099ｶﾞーน้ำ\u0e4dาि\u200d\ufe0f한\u1100\u1161\ud800🐈"
+AWKWARD = "aB7 _-.'\0\t\x1c\x7f\x85\xa0é\u0301\u0323İßΣςﬁ½Ａ’—"
+AWKWARD += "我喜茶⼈がか\u3099ｶﾞーน้ำ\u0e4dาि\u200d\ufe0f한\u1100\u1161\ud800🐈"
 texts = st.one_of(st.text(st.sampled_from(AWKWARD), max_size=60), st.text("aB7 ，我喜茶がー"), st.text(st.characters()))
 
 
