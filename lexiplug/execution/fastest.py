@@ -11,8 +11,11 @@ from lexiplug.execution.numpy_executor import NumpyExecutor
 from lexiplug.plugging.registry import Registry
 from lexiplug.scoring.sums import Sum
 
-PATIENCE = 0.1
-"""Seconds of searching on numpy before another executor is asked to get ready, and between one ask and the next."""
+PATIENCE = 0.3
+"""Seconds of searching on numpy before another executor is asked to get ready, and between one ask and the next.
+
+It is about what loading compiled code costs, so switching at most doubles the time of a short run.
+"""
 
 
 class Fastest(Executor):

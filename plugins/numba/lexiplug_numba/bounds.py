@@ -3,10 +3,8 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-
 from lexiplug_numba.layout import TOP, term_at, units, windows_in
-from lexiplug_numba.machine import Pointer, compiled
+from lexiplug_numba.machine import Pointer, compiled, signed
 from lexiplug_numba.state import Plan, Scratch
 
 _TIERS = 16
@@ -87,4 +85,4 @@ def _add_peaks(pairs: Pointer, count: int, size: int, bounds: Pointer) -> None:
     for row in range(count):
         peaks, factor = term_at(pairs[2 * row], size).peaks, pairs[2 * row + 1]
         for window in range(windows_in(size)):
-            bounds[window] += units(np.int64(peaks[window]), factor)
+            bounds[window] += units(signed(peaks[window]), factor)

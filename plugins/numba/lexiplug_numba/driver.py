@@ -1,4 +1,8 @@
-"""Hands plans to the kernel. The kernel reads by address, so all that a request names is kept alive from here."""
+"""Hands plans to the kernel, as one string of bytes: a head for the corpus, and then each plan.
+
+The kernel reads arrays by address and checks nothing, so their types and sizes are checked here. The caller's plans
+and mask keep them alive.
+"""
 
 import functools
 import struct
@@ -9,89 +13,93 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-import lexiplug
-from lexiplug import Ranking, Snapshot, Sum, TermWeights
-from lexiplug.arrays import Mask
+from lexiplug import PluginError, Ranking, Snapshot, Sum, TermWeights, default_registry
+from lexiplug.arrays import Docs, Mask
 from lexiplug_numba.kernel import Kernels
 from lexiplug_numba.state import MAX_TERMS
 
-_HEAD = struct.Struct("9q").pack
-_INT32 = np.dtype(np.int32)
+_INT32, _FLOAT64, _BOOL = np.dtype(np.int32), np.dtype(np.float64), np.dtype(np.bool_)
 _ADDRESS, _BLOCK = "numba address", "numba block"
 
 
-@functools.cache
-def _packer(length: int) -> Callable[..., bytes]:
-    return struct.Struct(f"qd{length}q{length}d").pack
+@functools.lru_cache(maxsize=1024)
+def _packer(terms: int) -> Callable[..., bytes]:
+    """For the counts of terms and offsets, the address of the length classes, blocks, scales and the first offset."""
+    return struct.Struct(f"3q{terms}q{terms}dd").pack
 
 
-class _Scratch(threading.local):
+class _Workspace(threading.local):
+    """A thread's scratch memory, and the head of its last request."""
+
     memory: NDArray[np.uint8]
-    address = 0
-    size = 0
+    capacity = 0
+    order: Docs | None = None
+    allowed: Mask | None = None
+    head = b""
 
 
 class Driver:
     def __init__(self, kernels: Kernels) -> None:
         self._kernels = kernels
         self._search = kernels.search
-        self._scratch = _Scratch()
+        self._workspace = _Workspace()
 
     def top(self, plan: Sum, k: int, allowed: Mask | None) -> Ranking:
         if len(plan.terms) > MAX_TERMS:
-            return lexiplug.default_registry().create("executor", "numpy").top(plan, k, allowed)
+            ranking: Ranking = default_registry().create("executor", "numpy").top(plan, k, allowed)
+            return ranking
         docs, scores = np.empty(k, _INT32), np.empty(k)
-        snapshot, offset = plan.snapshot, plan.offset
-        if type(offset) is np.ndarray:
-            classes = snapshot.length_classes
-            if len(offset) != len(classes.lengths):
-                raise lexiplug.PluginError("a sum needs an offset for each length class")
-            offsets = np.ascontiguousarray(offset, np.float64)
-            head = self._head(snapshot, 1, k, allowed, self._address(classes.of_doc), self._address(offsets))
-            request = head + self._pack(plan, offsets.max(initial=-1e300))
-        else:
-            request = self._head(snapshot, 1, k, allowed) + self._pack(plan, offset)
-        found = self._search(request, docs, scores)
+        found = self._search(self._head(plan.snapshot, allowed) + self._pack(plan), k, docs, scores)
         return (docs, scores) if found == k else (docs[:found], scores[:found])
 
     def top_many(self, plans: Sequence[Sum], k: int, allowed: Mask | None) -> list[Ranking]:
         count = len(plans)
-        if count < 2 or any(type(plan.offset) is np.ndarray or len(plan.terms) > MAX_TERMS for plan in plans):
+        if count < 2 or max([len(plan.terms) for plan in plans]) > MAX_TERMS:
             return [self.top(plan, k, allowed) for plan in plans]
         docs, scores = np.empty(count * (k + 1), _INT32), np.empty(count * k)
-        head = self._head(plans[0].snapshot, count, k, allowed)
-        self._search(b"".join([head, *[self._pack(plan, plan.offset) for plan in plans]]), docs, scores)
+        self._search(b"".join([self._head(plans[0].snapshot, allowed), *map(self._pack, plans)]), k, docs, scores)
         spans = zip(range(0, count * k, k), docs[count * k :].tolist(), strict=True)
         return [(docs[start : start + found], scores[start : start + found]) for start, found in spans]
 
-    def _head(
-        self, snapshot: Snapshot, plans: int, k: int, allowed: Mask | None, classes: int = 0, offsets: int = 0
-    ) -> bytes:
-        order, scratch = snapshot.id_order, self._scratch
-        size = len(order)
-        if size > scratch.size:
-            scratch.size = size + size // 4
-            scratch.memory = np.zeros(self._kernels.scratch_bytes(scratch.size), np.uint8)
-            scratch.address = self._address(scratch.memory)
-        mask = 0 if allowed is None else self._address(allowed)
-        return _HEAD(plans, k, scratch.address, scratch.size, size, self._address(order), mask, classes, offsets)
+    def _head(self, snapshot: Snapshot, allowed: Mask | None) -> bytes:
+        work, order = self._workspace, snapshot.id_order
+        if order is not work.order or allowed is not work.allowed:
+            size = len(snapshot.lengths)
+            arrays = self._address(order, _INT32, size), 0 if allowed is None else self._address(allowed, _BOOL, size)
+            if size > work.capacity:
+                work.memory = np.zeros(self._kernels.scratch_bytes(size + size // 4), np.uint8)
+                work.capacity = size + size // 4
+            work.head = struct.pack("5q", self._kernels.address_of(work.memory), work.capacity, size, *arrays)
+            work.order, work.allowed = order, allowed
+        return work.head
 
-    def _address(self, array: NDArray[Any]) -> int:
+    def _address(self, array: NDArray[Any], dtype: np.dtype[Any], size: int) -> int:
+        if array.dtype != dtype or array.shape != (size,) or not array.flags.c_contiguous:
+            raise PluginError(f"expected one contiguous {dtype} for each document, not {array.shape} of {array.dtype}")
         return self._kernels.address_of(array.view(np.uint8))
 
-    def _pack(self, plan: Sum, offset: Any) -> bytes:
+    def _pack(self, plan: Sum) -> bytes:
         try:
             blocks = [term.derived[_ADDRESS] for term in plan.terms]
         except KeyError:
             blocks = [term.derived.get(_ADDRESS) or self._lay_out(term, plan.snapshot) for term in plan.terms]
-        return _packer(len(blocks))(len(blocks), offset, *blocks, *plan.scales)
+        count, offset = len(blocks), plan.offset
+        if not isinstance(offset, np.ndarray):
+            return _packer(count)(count, 1, 0, *blocks, *plan.scales, offset)
+        lengths, of_doc = plan.snapshot.length_classes
+        if offset.shape != lengths.shape:
+            raise PluginError("a sum's offset is one number, or one for each length class")
+        classes = self._address(of_doc, _INT32, len(plan.snapshot.lengths)) if len(offset) else 0
+        start = _packer(count)(count, max(1, len(offset)), classes, *blocks, *plan.scales, 0.0)
+        return start[:-8] + offset.astype(_FLOAT64, copy=False).tobytes() if classes else start
 
     def _lay_out(self, term: TermWeights, snapshot: Snapshot) -> int:
-        docs, weights = np.ascontiguousarray(term.docs, _INT32), np.ascontiguousarray(term.weights, np.float64)
+        docs, weights = np.ascontiguousarray(term.docs, _INT32), np.ascontiguousarray(term.weights, _FLOAT64)
         block, address = self._kernels.lay_out(docs, weights, term.high, len(snapshot.lengths))
         if not address:
-            raise lexiplug.PluginError("the index gave postings whose document numbers do not ascend within its size")
+            raise PluginError("the index gave postings whose document numbers do not ascend within its size")
         # Of two threads that lay out one term, both go on with the block that is kept.
-        address = term.derived[_ADDRESS] = term.derived.setdefault(_BLOCK, (address, block, docs, weights))[0]
+        kept: int = term.derived.setdefault(_BLOCK, (address, block, docs, weights))[0]
+        term.derived[_ADDRESS] = kept
         snapshot.cache.charge(block.nbytes)
-        return address
+        return kept

@@ -19,7 +19,7 @@ from lexiplug_numba.layout import ascend_below, block_bytes, fill
 from lexiplug_numba.machine import Pointer, address_of, compiled, pointer
 from lexiplug_numba.narrowing import Search, narrow
 from lexiplug_numba.ordering import write_best
-from lexiplug_numba.state import Corpus, Plan, Scratch, scratch_at, scratch_bytes
+from lexiplug_numba.state import Corpus, Plan, Scratch, read_head, read_plan, scratch_bytes
 from lexiplug_numba.summing import sum_exactly
 
 
@@ -68,22 +68,16 @@ def build() -> Kernels:
         fill(address_of(block), address_of(docs), address_of(weights), len(docs), high, size)
         return block, address_of(block)
 
-    def search(request: bytes, docs: Any, scores: Any) -> int:
-        """Answer a request, as `driver` packs it, with k places for each plan and then each plan's count of hits."""
-        at = address_of(request) + 0 * digest
-        head = pointer(at, np.int64)
-        plans, k, scratch = head[0], head[1], scratch_at(head[2], head[3])
-        order, allowed, classes = pointer(head[5], np.int32), pointer(head[6], np.uint8), pointer(head[7], np.int32)
-        corpus = Corpus(head[4], order, head[6] != 0, allowed, head[7] != 0, classes, pointer(head[8], np.float64))
-        at, found = at + 72, 0
+    def search(request: bytes, k: int, docs: Any, scores: Any) -> int:
+        """Fills k places a plan, and returns the count of hits. Several plans' counts go at the end of `docs`."""
+        corpus, scratch, at = read_head(address_of(request) + 0 * digest)
+        plans, found = len(scores) // k, 0
         for row in range(plans):
-            length, offset = pointer(at, np.int64)[0], pointer(at, np.float64)[1]
-            plan = Plan(length, offset, pointer(at + 16, np.int64), pointer(at + 16 + 8 * length, np.float64))
+            plan, at = read_plan(at)
             best_docs = pointer(address_of(docs) + 4 * k * row, np.int32)
             found = _top(plan, corpus, scratch, k, best_docs, pointer(address_of(scores) + 8 * k * row, np.float64))
             if plans > 1:
                 docs[plans * k + row] = found
-            at += 16 + 16 * length
         return found
 
     int32s, floats = types.int32[::1], types.float64[::1]
@@ -91,7 +85,7 @@ def build() -> Kernels:
         _entry(size_of_scratch, (types.int64,)),
         _entry(address, (types.uint8[::1],)),
         _entry(lay_out, (int32s, floats, types.float64, types.int64)),
-        _entry(search, (numba.typeof(b""), int32s, floats), nogil=True),
+        _entry(search, (numba.typeof(b""), types.int64, int32s, floats), nogil=True),
     )
 
 

@@ -6,13 +6,13 @@ a level and a place in its window. A dense term has a row with the top byte of a
 bitmap with running counts that leads from a document to its weight.
 """
 
+import os
 from typing import NamedTuple
 
 import numpy as np
 
-from lexiplug_numba.machine import LANES, Pointer, bit_count, compiled, pointer
+from lexiplug_numba.machine import LANES, Pointer, bit_count, compiled, pointer, signed
 
-import os
 WINDOW_BITS = int(os.environ.get("WB", 13))
 WINDOW = 1 << WINDOW_BITS
 TOP = 255 << 8
@@ -129,12 +129,12 @@ def _fill_dense(term: Term, size: int) -> None:
         term.row[term.docs[row]] = _level(term.weights[row], rate, TOP >> 8)
     earlier = 0
     for word in range(padded(size) >> 5):
-        bits, peak = np.int64(0), np.uint8(0)
+        bits, peak = signed(0), np.uint8(0)
         for bit in range(32):
             level = term.row[(word << 5) + bit]
-            bits |= np.int64(level > 0) << bit
+            bits |= signed(level > 0) << bit
             peak = max(peak, level)
         term.ranks[word] = earlier << 32 | bits
         earlier += bit_count(bits)
         window = word >> (WINDOW_BITS - 5)
-        term.peaks[window] = max(np.int64(term.peaks[window]), np.int64(peak) << 8)
+        term.peaks[window] = max(signed(term.peaks[window]), signed(peak) << 8)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic as _intrinsic
@@ -12,6 +13,9 @@ Pointer: TypeAlias = Any
 """Indexed like an array, but with no check of bounds or sign and no reference count."""
 
 LANES = 64
+
+signed = cast(Callable[[Any], int], np.int64)
+"""Widens a loaded item. numba would keep an unsigned one unsigned, and mix it with signed ones as a float."""
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _I8, _I16, _I32, _I64 = (ir.IntType(bits) for bits in (8, 16, 32, 64))
@@ -71,7 +75,8 @@ def prefetch(_: Any, items: Any, place: Any) -> Any:
     return types.void(items, types.int64), emit
 
 
-def _lanes(builder: Any, items: Any, place: Any, item: Any) -> Any:
+def _lanes(builder: Any, items_and_place: Any, item: Any) -> Any:
+    items, place = items_and_place
     return builder.bitcast(builder.gep(items, [place]), ir.VectorType(item, LANES).as_pointer())
 
 
@@ -86,7 +91,7 @@ def lanes_at_least(_: Any, totals: Any, place: Any, level: Any) -> Any:
     """A bit for each of `LANES` 16-bit totals, set where it reaches the level."""
 
     def emit(_: Any, builder: Any, __: Any, arguments: Any) -> Any:
-        values = builder.load(_lanes(builder, *arguments[:2], _I16), align=2)
+        values = builder.load(_lanes(builder, arguments[:2], _I16), align=2)
         return builder.bitcast(builder.icmp_unsigned(">=", values, _spread(builder, arguments[2])), _I64)
 
     return types.int64(totals, types.int64, types.int64), emit
@@ -97,7 +102,7 @@ def lanes_ending_in(_: Any, items: Any, place: Any, wanted: Any) -> Any:
     """A bit for each of `LANES` 32-bit items, set where its low half is the wanted value."""
 
     def emit(_: Any, builder: Any, __: Any, arguments: Any) -> Any:
-        values = builder.load(_lanes(builder, *arguments[:2], _I32), align=4)
+        values = builder.load(_lanes(builder, arguments[:2], _I32), align=4)
         halves = builder.trunc(values, ir.VectorType(_I16, LANES))
         return builder.bitcast(builder.icmp_unsigned("==", halves, _spread(builder, arguments[2])), _I64)
 
@@ -107,7 +112,7 @@ def lanes_ending_in(_: Any, items: Any, place: Any, wanted: Any) -> Any:
 @intrinsic
 def clear_lanes(_: Any, totals: Any, place: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        builder.store(ir.VectorType(_I16, LANES)(None), _lanes(builder, *arguments, _I16), align=2)
+        builder.store(ir.VectorType(_I16, LANES)(None), _lanes(builder, arguments, _I16), align=2)
         return context.get_dummy_value()
 
     return types.void(totals, types.int64), emit
@@ -119,8 +124,8 @@ def add_lanes(_: Any, totals: Any, place: Any, row: Any, start: Any, factor: Any
 
     def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
         words = ir.VectorType(_I16, LANES)
-        target, factor = _lanes(builder, *arguments[:2], _I16), _spread(builder, arguments[4])
-        levels = builder.zext(builder.load(_lanes(builder, *arguments[2:4], _I8), align=1), words)
+        target, factor = _lanes(builder, arguments[:2], _I16), _spread(builder, arguments[4])
+        levels = builder.zext(builder.load(_lanes(builder, arguments[2:4], _I8), align=1), words)
         # A byte of the factor at a time, so that no product leaves 16 bits.
         shift, byte = words([8] * LANES), words([255] * LANES)
         high = builder.mul(levels, builder.lshr(factor, shift))

@@ -5,16 +5,14 @@ weigh least are put off, as in MaxScore (Turtle and Flood, 1995): they are looke
 still reach the cut with their help.
 """
 
+import os
 from typing import NamedTuple
-
-import numpy as np
 
 from lexiplug_numba.bounds import Scale
 from lexiplug_numba.layout import WINDOW, WINDOW_BITS, padded, term_at, units, windows_in
-from lexiplug_numba.machine import LANES, add_lanes, clear_lanes, compiled, lanes_at_least, lowest_bit, prefetch
+from lexiplug_numba.machine import LANES, add_lanes, clear_lanes, compiled, lanes_at_least, lowest_bit, prefetch, signed
 from lexiplug_numba.state import BINS, Corpus, Plan, Scratch
 
-import os
 _FEW_POSTINGS = int(os.environ.get("FEW", 96))
 """Up to this many in a window, walking them again beats sweeping it."""
 _LOOKUPS = int(os.environ.get("LOOK", 24))
@@ -53,9 +51,9 @@ def narrow(search: Search, cut: int) -> tuple[int, int]:
         scratch.histogram[place] = 0
     pool, windows = Pool(0, cut, 0, 0, 0.4), windows_in(size)
     for visit in range(windows):
-        window = np.int64(scratch.window_order[visit])
+        window = signed(scratch.window_order[visit])
         if scratch.window_bounds[window] >= pool.cut:
-            pool = _search_window(search, pool, window, np.int64(scratch.window_order[min(visit + 1, windows - 1)]))
+            pool = _search_window(search, pool, window, signed(scratch.window_order[min(visit + 1, windows - 1)]))
     cut, kept = max(pool.cut, _kth_bound(search, pool) - search.scale.margin), 0
     for row in range(pool.length):
         scratch.docs[kept] = scratch.docs[row]
@@ -106,11 +104,11 @@ def _scatter(search: Search, window: int, following: int) -> int:
     pairs, totals, count = search.scratch.sparse, search.scratch.totals, 0
     for row in range(search.scale.sparse):
         term, factor = term_at(pairs[2 * row], search.corpus.size), pairs[2 * row + 1]
-        start, stop = np.int64(term.starts[window]), np.int64(term.starts[window + 1])
+        start, stop = signed(term.starts[window]), signed(term.starts[window + 1])
         for line in range(_PF):
-            prefetch(term.postings, np.int64(term.starts[following]) + 16 * line)
+            prefetch(term.postings, signed(term.starts[following]) + 16 * line)
         for place in range(start, stop):
-            posting = np.int64(term.postings[place])
+            posting = signed(term.postings[place])
             totals[posting & 0xFFFF] += units(posting >> 16, factor)
         count += stop - start
     return count
@@ -123,7 +121,7 @@ def _defer(search: Search, pool: Pool, window: int, postings: int) -> int:
     limit, deferred = int(pool.cut * pool.share), 0
     rests[0] = 0
     for row in range(dense):
-        peak = np.int64(term_at(pairs[2 * row], search.corpus.size).peaks[window])
+        peak = signed(term_at(pairs[2 * row], search.corpus.size).peaks[window])
         rests[row + 1] = rests[row] + units(peak, pairs[2 * row + 1])
         deferred += rests[row + 1] <= limit
     return dense if postings <= _FEW_POSTINGS and rests[dense] < pool.cut else deferred
@@ -161,8 +159,8 @@ def _walk(search: Search, window: int, level: int) -> int:
     scratch, found = search.scratch, 0
     for row in range(search.scale.sparse):
         term = term_at(scratch.sparse[2 * row], search.corpus.size)
-        for place in range(np.int64(term.starts[window]), np.int64(term.starts[window + 1])):
-            here = np.int64(term.postings[place]) & 0xFFFF
+        for place in range(signed(term.starts[window]), signed(term.starts[window + 1])):
+            here = signed(term.postings[place]) & 0xFFFF
             total = scratch.totals[here]
             scratch.places[found], scratch.partials[found], scratch.totals[here] = here, total, 0
             found += total >= level
@@ -178,7 +176,7 @@ def _look_up(search: Search, deferred: int, base: int, found: int, cut: int) -> 
         levels, factor = term_at(scratch.dense[2 * deferred], search.corpus.size).row, scratch.dense[2 * deferred + 1]
         level, kept = cut - scratch.rests[deferred], 0
         for row in range(found):
-            scratch.partials[row] += units(np.int64(levels[base + scratch.places[row]]) << 8, factor)
+            scratch.partials[row] += units(signed(levels[base + scratch.places[row]]) << 8, factor)
         for row in range(found):
             partial = scratch.partials[row]
             scratch.places[kept], scratch.partials[kept] = scratch.places[row], partial
@@ -189,12 +187,12 @@ def _look_up(search: Search, deferred: int, base: int, found: int, cut: int) -> 
 
 @compiled
 def _admit(search: Search, pool: Pool, base: int, found: int) -> Pool:
-    scratch, corpus = search.scratch, search.corpus
+    scratch, corpus, plan = search.scratch, search.corpus, search.plan
     length, cut, lowest, above, share = pool
     for row in range(found):
-        doc, bound = base + scratch.places[row], np.int64(scratch.partials[row])
-        if corpus.by_length:
-            shortfall = search.plan.offset - corpus.offsets[corpus.length_class[doc]]
+        doc, bound = base + scratch.places[row], signed(scratch.partials[row])
+        if plan.by_length:
+            shortfall = plan.offset - plan.offsets[plan.length_class[doc]]
             bound = max(1, bound - int(min(shortfall / search.scale.unit, 65536.0)))
         kept = (bound >= cut) & (not corpus.filtered or corpus.allowed[doc] != 0)
         scratch.docs[length], scratch.bounds[length] = doc, bound

@@ -1,12 +1,11 @@
 """The candidates' exact scores: float64 sums in the plan's order, so with the bits of `Sum.evaluate`."""
 
-import numpy as np
+import os
 
 from lexiplug_numba.layout import WINDOW, WINDOW_BITS, Term, term_at
-from lexiplug_numba.machine import LANES, bit_count, compiled, lanes_ending_in, lowest_bit
+from lexiplug_numba.machine import LANES, bit_count, compiled, lanes_ending_in, lowest_bit, signed
 from lexiplug_numba.state import Corpus, Plan, Scratch
 
-import os
 _SEARCH_COST = int(os.environ.get("SC", 6))
 """A binary search in a window costs as much as passing this many postings."""
 
@@ -14,7 +13,7 @@ _SEARCH_COST = int(os.environ.get("SC", 6))
 @compiled
 def sum_exactly(plan: Plan, corpus: Corpus, scratch: Scratch, count: int) -> None:
     for row in range(count):
-        doc = np.int64(scratch.docs[row])
+        doc = signed(scratch.docs[row])
         scratch.marks[doc >> 6] |= 1 << (doc & 63)
         scratch.slots[doc], scratch.scores[row], scratch.ties[row] = row, 0.0, corpus.id_order[doc]
     for row in range(plan.length):
@@ -26,9 +25,9 @@ def sum_exactly(plan: Plan, corpus: Corpus, scratch: Scratch, count: int) -> Non
         else:
             _add_by_passing(term, scale, scratch)
     for row in range(count):
-        doc = np.int64(scratch.docs[row])
+        doc = signed(scratch.docs[row])
         scratch.marks[doc >> 6] = 0
-        scratch.scores[row] += corpus.offsets[corpus.length_class[doc]] if corpus.by_length else plan.offset
+        scratch.scores[row] += plan.offsets[plan.length_class[doc]] if plan.by_length else plan.offset
 
 
 @compiled
@@ -40,7 +39,7 @@ def _add_if(held: int, term: Term, place: int, scale: float, scratch: Scratch, r
 @compiled
 def _add_by_rank(term: Term, scale: float, scratch: Scratch, count: int) -> None:
     for row in range(count):
-        doc = np.int64(scratch.docs[row])
+        doc = signed(scratch.docs[row])
         word, bit = term.ranks[doc >> 5], doc & 31
         _add_if(word >> bit & 1, term, (word >> 32) + bit_count(word & ((1 << bit) - 1)), scale, scratch, row)
 
@@ -50,26 +49,26 @@ def _add_by_search(term: Term, scale: float, scratch: Scratch, count: int) -> No
     """Halves the window's postings until one vector holds them."""
     places = scratch.bounds
     for row in range(count):
-        doc = np.int64(scratch.docs[row])
+        doc = signed(scratch.docs[row])
         window, wanted = doc >> WINDOW_BITS, doc & (WINDOW - 1)
-        place = np.int64(term.starts[window])
-        span = np.int64(term.starts[window + 1]) - place
+        place = signed(term.starts[window])
+        span = signed(term.starts[window + 1]) - place
         while span > LANES:
             half = span >> 1
-            place += half * (np.int64(term.postings[place + half]) & 0xFFFF <= wanted)
+            place += half * (signed(term.postings[place + half]) & 0xFFFF <= wanted)
             span -= half
         lane = lowest_bit(lanes_ending_in(term.postings, place, wanted))
         places[row] = (place + lane + 1) * (lane < span)
     # A loop of its own, so that the cache misses overlap.
     for row in range(count):
-        _add_if(np.int64(places[row] > 0), term, places[row] - 1, scale, scratch, row)
+        _add_if(signed(places[row] > 0), term, places[row] - 1, scale, scratch, row)
 
 
 @compiled
 def _add_by_passing(term: Term, scale: float, scratch: Scratch) -> None:
     places, found = scratch.bounds, 0
     for place in range(term.length):
-        doc = np.int64(term.docs[place])
+        doc = signed(term.docs[place])
         places[found] = place
         found += scratch.marks[doc >> 6] >> (doc & 63) & 1
     for row in range(found):

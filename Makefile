@@ -1,0 +1,16 @@
+PYTHONS ?= python3.11 python3.12 python3.13
+
+.PHONY: test ci slow pythons
+
+test:
+	python3 contrib/run.py pytest -n auto
+
+ci:
+	bash .ci/run
+
+# Kill loops, every collection, installs from a clone, a git URL and wheels, and an environment for each plugin.
+slow: pythons
+	python3 contrib/run.py --all pytest -n auto -m slow
+
+pythons:
+	for python in $(PYTHONS); do LEXIPLUG_VENV=.venv/$$python $$python contrib/run.py pytest -n auto || exit 1; done
