@@ -1,7 +1,6 @@
 """`lexiplug search`. It draws with click alone, because importing rich takes longer than the search."""
 
 import re
-import shutil
 import textwrap
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,14 +8,14 @@ from typing import Any
 
 import click
 
-from lexiplug.cli.shared.output import in_colour, note, print_json, printable
+from lexiplug.cli.shared.output import in_colour, line_width, note, print_json, printable
 from lexiplug.cli.shared.searching import prepare_search, search_options
 from lexiplug.cli.shared.sources import source_argument
 from lexiplug.documents import BODY
 from lexiplug.engine.hits import Hit, Hits
+from lexiplug.engine.searcher import Searcher
 from lexiplug.engine.snippets import Snippet
 
-_WIDEST = 120
 _LONGEST_TITLE = 200
 # Stand-ins for the marks around a match, while lines are wrapped. `printable` lets neither through.
 _OPEN, _CLOSE = "\x01", "\x02"
@@ -41,7 +40,15 @@ def command(source: Path, query: str, as_json: bool, **settings: Any) -> None:
         for lines in _drawn(hits, first):
             click.echo(lines)
     else:
-        note("No hits." if engine.analyze(query) else "No hits: the analyzer keeps no word of the query.")
+        note(_why_none(engine, query, arguments))
+
+
+def _why_none(engine: Searcher, query: str, arguments: dict[str, Any]) -> str:
+    if not engine.analyze(query):
+        return "No hits: the analyzer keeps no word of the query."
+    if arguments["where"] and engine.search(query, **arguments | {"where": None}):
+        return "No hits meet every --where. For one of several values, write --where 'KEY=[a,b]'."
+    return "No hits."
 
 
 def _title(hit: Hit) -> str:
@@ -57,7 +64,7 @@ def _as_json(rank: int, hit: Hit) -> dict[str, Any]:
 
 
 def _drawn(hits: Hits, first: int) -> Iterator[str]:
-    width = min(shutil.get_terminal_size((_WIDEST, 0)).columns, _WIDEST)
+    width = line_width()
     rank_width, score_width = len(str(first + len(hits) - 1)), max(len(f"{score:.4f}") for score in hits.scores)
     indent = " " * (rank_width + 2)
     for rank, hit in enumerate(hits, first):

@@ -1,6 +1,7 @@
 """Documents from a file or a folder."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import itertools
+from collections.abc import Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -9,12 +10,15 @@ from lexiplug.documents import Content, Document, checked_id
 from lexiplug.errors import DataError, UsageError
 from lexiplug.reading.cells import cell_value
 from lexiplug.reading.columns import Columns, Roles, find_column
-from lexiplug.reading.files import Progress, Record
+from lexiplug.reading.files import LineError, Progress, Record
 from lexiplug.reading.folders import MARKUP_SUFFIXES, file_document, folder_documents
 from lexiplug.reading.records import TABLES, format_of, read_records
+from lexiplug.reading.repeats import SeenIds
+from lexiplug.reading.tables import SemicolonRow
 
 _BEIR_CORPUS = "corpus.jsonl"
 _SHAPES_KEPT = 1024
+_TOTALS = ("total", "totals", "subtotal", "grand total", "sum")
 
 
 def read_documents(
@@ -64,25 +68,45 @@ class _Converter:
     def __init__(self, path: Path, columns: Columns, table: bool) -> None:
         self._path, self._columns, self._table = path, columns, table
         self._shapes: dict[tuple[str, ...], Roles] = {}
-        self._id_lines: dict[str, int] = {}
-        self._line_without_id = 0
         named = {"--id-column": columns.id, "--title-column": columns.title}
         self._unseen: dict[tuple[str, ...], str] = {tuple(columns.text_names): "--text-column"}
         self._unseen |= {(name,): flag for flag, name in named.items() if name}
         self._unseen |= {(name,): "--field-column" for name in columns.fields}
 
-    def documents(self, records: Iterable[Record]) -> Iterator[Document]:
-        shape = None
+    def documents(self, records: Iterator[Record]) -> Iterator[Document]:
+        try:
+            yield from self._with_unique_ids(records if self._table else self._unless_wrapped(records))
+        except LineError as error:
+            raise DataError(f"{self._path}, {error}") from None
+        if self._shapes and self._unseen:
+            raise DataError(f"{self._path}: {self._lacking(next(iter(self._shapes)))}")
+
+    def _with_unique_ids(self, records: Iterator[Record]) -> Iterator[Document]:
+        seen, with_id, without_id = SeenIds(), 0, 0
         for line, record in records:
             try:
-                roles = self._shapes.get(shape := tuple(record)) or self._learn(shape)
-                document = self._document(record, roles)
-                self._check_id(document.id, line)
+                document = self._document(record, self._shapes.get(tuple(record)) or self._learn(tuple(record)))
             except DataError as error:
-                raise DataError(f"{self._path}, line {line}: {error}") from None
+                raise LineError(line, str(error)) from None
+            if self._table and not document.text and _is_total(document):
+                continue
+            if document.id is None:
+                without_id = line
+            else:
+                seen.add(document.id, with_id := line)
+            if with_id and without_id:
+                raise LineError(
+                    line, f"give all documents ids, or none: line {with_id} has one and line {without_id} has none"
+                )
             yield document
-        if shape is not None and self._unseen:
-            raise DataError(f"{self._path}: {self._lacking(shape)}")
+        seen.check()
+
+    def _unless_wrapped(self, records: Iterator[Record]) -> Iterator[Record]:
+        """A file that is one object around all of its documents must not pass for one document."""
+        first = list(itertools.islice(records, 2))
+        if len(first) == 1 and (problem := _wrapping(first[0][1], self._columns.text_names)):
+            raise DataError(f"{self._path} is one object that {problem}; save an array of documents, or one a line")
+        return itertools.chain(first, records)
 
     def _learn(self, shape: tuple[str, ...]) -> Roles:
         roles = self._columns.roles(shape)
@@ -115,10 +139,7 @@ class _Converter:
         for field, column in roles.fields:
             content = record[column]
             fields[field] = content if type(content) is str else _text(content, column)
-        if self._table:
-            metadata = {column: cell_value(cell) for column in roles.others if (cell := record[column].strip())}
-        elif metadata := {column: record[column] for column in roles.others}:
-            _unnest(fields, metadata)
+        metadata = self._metadata(record, roles.others, fields) if roles.others else {}
         return Document(
             name.strip() or None if type(name) is str else _id(name),
             text if type(text) is str else _text(text, roles.text),
@@ -126,22 +147,38 @@ class _Converter:
             metadata,
         )
 
-    def _check_id(self, name: str | None, line: int) -> None:
-        if name is None:
-            self._line_without_id = self._line_without_id or line
-        elif name in self._id_lines:
-            raise DataError(f"the id {name!r} is already that of the document on line {self._id_lines[name]}")
-        else:
-            self._id_lines[name] = line
-        if self._line_without_id and self._id_lines:
-            lines = f"line {self._line_without_id} has no id, though line {next(iter(self._id_lines.values()))} has one"
-            raise DataError(f"the document on {lines}")
+    def _metadata(self, record: dict[str, Any], columns: Sequence[str], fields: dict[str, Content]) -> dict[str, Any]:
+        if self._table:
+            groups = isinstance(record, SemicolonRow)
+            return {column: cell_value(cell, groups) for column in columns if (cell := record[column].strip())}
+        metadata = {column: record[column] for column in columns}
+        _unnest(fields, metadata)
+        return metadata
+
+
+def _wrapping(record: dict[str, Any], text_names: Sequence[str]) -> str | None:
+    if isinstance(record.get(text_names[0]), str):
+        return None
+    for key, value in record.items():
+        if isinstance(value, list) and value and isinstance(value[0], dict) and find_column(value[0], text_names):
+            return f"holds its documents under {key!r}"
+    if find_column(record, text_names) and all(isinstance(value, list | dict) for value in record.values()):
+        return "holds a whole column under each key"
+    return None
+
+
+def _is_total(row: Document) -> bool:
+    """The line of sums that a spreadsheet has under its rows."""
+    labels = [str(label).strip(" :").lower() for label in (row.id, *row.fields.values()) if label]
+    return len(labels) == 1 and labels[0] in _TOTALS
 
 
 def _id(value: object) -> str | None:
     """A table with gaps turns whole numbers into floats on its way through pandas."""
     if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
         value = int(value)
+    if isinstance(value, list | dict):
+        raise DataError(f"an id is a string or a whole number, not {repr(value)[:60]}")
     return None if value is None else checked_id(value)
 
 

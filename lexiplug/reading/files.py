@@ -24,7 +24,7 @@ _BUFFER_BYTES = 1 << 18
 
 
 class LineError(DataError):
-    """A fault at one line of a file. `open_text` adds the file's name."""
+    """A fault at one line of a file. Whoever knows the file's name adds it."""
 
     def __init__(self, line: int, problem: str) -> None:
         super().__init__(f"line {line}: {problem}")

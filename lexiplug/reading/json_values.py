@@ -20,11 +20,12 @@ _DECODER = json.JSONDecoder(parse_constant=lambda name: None if name == "NaN" el
 def json_records(stream: TextIO) -> Iterator[Record]:
     """Each object, whether it stands alone or in an array. A bare string is a text."""
     cursor = _Cursor(stream)
-    while start := cursor.peek():
-        if start == "[":
-            yield from _array(cursor)
-        else:
-            yield cursor.record()
+    if cursor.peek() == "[":
+        yield from _array(cursor)
+        if cursor.peek():
+            raise LineError(cursor.line, "more follows the array; in JSON Lines, each line is an object")
+    while cursor.peek():
+        yield cursor.record()
 
 
 def _array(cursor: "_Cursor") -> Iterator[Record]:

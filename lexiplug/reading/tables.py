@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _HEADER_SEARCH = 30
 """How many lines may stand above the header."""
+_HEADER_CHARACTERS = 1 << 20
 _QUOTE_HINT = "a cell that starts with a quote must end with one; if quotes are plain text here, use --format raw-tsv"
 
 
@@ -23,6 +24,10 @@ class Dialect(NamedTuple):
     delimiters: str
     """The possible ones, likeliest first."""
     quoted: bool = True
+
+
+class SemicolonRow(dict[str, str]):
+    """A row from a file with semicolons, which spreadsheets write where 1.234 means more than a thousand."""
 
 
 class _Header(NamedTuple):
@@ -39,11 +44,10 @@ def table_records(
     csv.field_size_limit(max(csv.field_size_limit(), limits.DOCUMENT_CHARACTERS))
     lines = lines_of(stream)
     top = list(itertools.islice(lines, _HEADER_SEARCH))
-    if not any(line.strip() for line in top):
-        top += itertools.islice(filter(str.strip, lines), 1)
     wanted = {*map(folded, expected)}
     names, delimiter, skipped = _given_header(top, dialect, header) if header else _find_header(top, dialect, wanted)
     columns = _column_names(names, skipped)
+    row_type = SemicolonRow if delimiter == ";" else dict
     least = max((place + 1 for place, name in enumerate(names) if folded(name) in wanted), default=1)
     for line, cells in _rows(itertools.chain(top[skipped:], lines), delimiter, dialect.quoted, skipped, len(names)):
         if not any(map(str.strip, cells)) or (cells[0].strip() == names[0] and [*map(str.strip, cells)] == names):
@@ -51,9 +55,9 @@ def table_records(
         if len(cells) != len(names):
             if len(cells) < least or any(map(str.strip, cells[len(names) :])):
                 hint = f"; a cell that holds {delimiter!r} needs quotes around it" if len(cells) > least else ""
-                raise LineError(line, f"the header has {len(names)} columns, but this row has {len(cells)}{hint}")
+                raise LineError(line, f"expected {len(names)} cells, as in the header, not {len(cells)}{hint}")
             cells += [""] * (len(names) - len(cells))
-        yield line, dict(zip(columns, cells, strict=False))
+        yield line, row_type(zip(columns, cells, strict=False))
 
 
 def _reader(lines: Iterator[str] | list[str], delimiter: str, quoted: bool, strict: bool) -> "Reader":
@@ -84,7 +88,9 @@ def _swallows_rows(cells: list[str], width: int) -> bool:
 
 
 def _split(line: str, delimiter: str, dialect: Dialect) -> list[str]:
-    return [cell.strip() for cell in next(_reader([line], delimiter, dialect.quoted, strict=False), [])]
+    return [
+        cell.strip() for cell in next(_reader([line[:_HEADER_CHARACTERS]], delimiter, dialect.quoted, strict=False), [])
+    ]
 
 
 def _given_header(top: list[str], dialect: Dialect, header: Sequence[str]) -> _Header:
@@ -106,7 +112,7 @@ def _find_header(top: list[str], dialect: Dialect, wanted: set[str]) -> _Header:
         above = (other for other in headers if other.lines < header.lines and other.delimiter == header.delimiter)
         if all(_filled(other) < _filled(header) for other in above):
             return header
-    first = next((header.lines for header in headers if _filled(header)), 0)
+    first = next((header.lines for least in (2, 1) for header in headers if _filled(header) >= least), 0)
     unknown = [header for header in headers if header.lines == first]
     return max(unknown, key=_filled, default=_Header([""], dialect.delimiters[0], len(top)))
 

@@ -3,6 +3,7 @@
 import io
 import json
 import re
+import shutil
 import sys
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from rich.console import Console
     from rich.text import Text
 
+_WIDEST = 120
 # Control characters, line separators, the marks that reorder a line, and lone surrogates.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -38,6 +40,11 @@ def console(*, stderr: bool = False) -> "Console":
 def in_colour() -> bool:
     """Whether `click.echo` keeps the styles of what it prints."""
     return sys.stdout.isatty() and click.get_current_context().color is not False
+
+
+def line_width() -> int:
+    """The terminal's, but no more than is easy to read."""
+    return min(shutil.get_terminal_size((_WIDEST, 0)).columns, _WIDEST)
 
 
 def print_json(value: object) -> None:

@@ -17,7 +17,7 @@ from lexiplug.index.metadata import values_of
 from lexiplug.index.store import Snapshot
 from lexiplug.plugging.registry import choices
 from lexiplug.plugging.specs import parse_spec
-from lexiplug.reading.cells import cell_value
+from lexiplug.reading.cells import MAYBE_THOUSANDS, cell_value
 from lexiplug.reading.columns import find_column
 
 _CONDITION = re.compile(r"([^<>=!]*[^<>=!\s])\s*(==?|!=|<=?|>=?)\s*(.*?)\s*", re.DOTALL)
@@ -64,6 +64,8 @@ def _listed(value: str) -> list[str]:
 
 def where_for(conditions: Iterable[Condition], snapshot: Snapshot) -> Where | None:
     """All of the conditions must hold."""
+    if not snapshot.corpus.size:
+        return None
     parts = [_where(one._replace(key=_known_key(one.key, snapshot)), snapshot) for one in conditions]
     return {"$and": parts} if parts else None
 
@@ -92,7 +94,9 @@ def _number_range(key: str, sign: str, bound: float, snapshot: Snapshot) -> Wher
     end, holds = _ENDS[sign]
     inside = []
     for text in _texts(key, snapshot):
-        if (number := _number(text)) is None and re.search(r"\d", text):
+        if MAYBE_THOUSANDS.fullmatch(text):
+            raise DataError(f"cannot compare {key} with {bound}: in {text!r}, the point may group thousands or not")
+        if (number := _number(text)) is None and re.search(r"\d", text) and text != "#DIV/0!":
             hint = "; for dates, give the bound as one: 2020-01" if _ISO_DATE.match(text) else ", such as 1234.5"
             raise DataError(
                 f"cannot compare {key} with {bound}: it holds {text[:60]!r}, which is no plain number{hint}"
@@ -131,14 +135,14 @@ def _holders(where: Where, snapshot: Snapshot) -> Mask:
 def _known_key(key: str, snapshot: Snapshot) -> str:
     """The key as the documents spell it. One that no document has is a slip, and would silently match nothing."""
     anything = [{key: value} for value in (_ANY_TEXT, {"gte": -np.inf}, [None, False, True])]
-    if _holders({"$or": anything}, snapshot).any() or not snapshot.corpus.size:
+    if _holders({"$or": anything}, snapshot).any():
         return key
     keys = sorted(
         {path for number in snapshot.all_docs[:_SAMPLE].tolist() for path in _paths(snapshot.metadata(number))}
     )
     if found := find_column(keys, [key]):
         return found
-    raise UsageError(f"no document has the metadata key {key!r}; {choices(key, keys[:40], 'the keys')}")
+    raise UsageError(f"no document has the metadata key {key!r}; {choices(key, map(str.lower, keys[:40]), 'the keys')}")
 
 
 def _paths(metadata: dict[str, Any]) -> Iterator[str]:
