@@ -47,5 +47,5 @@ def _term_details(scorer: TermScorer, subject: Subject, term: str) -> dict[str, 
     details: dict[str, Any] = {"tf": int(counts.tf[place]) if held else 0}
     if held and "fields" in scorer.needs:
         details["fields"] = {name: int(field.tf[place]) for name, field in postings.fields.items() if field.tf[place]}
-    details |= {"df": counts.df, "idf": float(scorer.idf(postings, snapshot.corpus))}
+    details |= scorer.statistics(postings, snapshot.corpus)
     return details if weight == 1 else details | {"query_weight": float(weight)}

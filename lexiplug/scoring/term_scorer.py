@@ -1,7 +1,6 @@
 """Scorers that are a sum over terms: write `weigh`, and the core does the rest."""
 
 import functools
-import operator
 from abc import abstractmethod
 from typing import Any, ClassVar
 
@@ -40,6 +39,10 @@ class TermScorer(Scorer):
         """The idf that explanations show. Override it if the formula has another."""
         return formulas.idf(postings.df, corpus.size)
 
+    def statistics(self, postings: Postings, corpus: CorpusStats) -> dict[str, float]:
+        """The term's corpus-wide figures that explanations show. Override it if the formula has no idf."""
+        return {"df": postings.df, "idf": float(self.idf(postings, corpus))}
+
     def keeps(self, postings: Postings, corpus: CorpusStats) -> Mask | None:
         """Which postings count. The others are not weighed and make no match. None keeps all."""
         return None
@@ -77,22 +80,21 @@ class TermScorer(Scorer):
             return Sum(snapshot, terms, scales, 0.0, None, tame)
         offset: Floats | float = 0.0
         if "absent" in extras:
-            offset = functools.reduce(
-                operator.add, [by * term.absent for term, by in zip(terms, scales, strict=True)], 0.0
-            )
-        if "document_term" in extras:
-            offset = offset + self._document_terms(query)
+            for term, by in zip(terms, scales, strict=True):
+                offset += by * term.absent
+        if "document_term" in extras and snapshot.corpus.token_count:
+            offset = self._document_terms(query) + offset
         return Sum(
             snapshot, terms, scales, offset, self.finish if "finish" in extras else None, tame and is_small(offset)
         )
 
+    @np.errstate(all="ignore")
     def _document_terms(self, query: Query) -> Floats | float:
-        if not query.corpus.token_count:
-            return 0.0
         lengths = query.snapshot.length_classes.lengths
-        with np.errstate(all="ignore"):
-            values = self.document_term(lengths, query)
-        return as_scores(values, len(lengths), self, "document_term") if np.ndim(values) else float(values)
+        values = self.document_term(lengths, query)
+        if isinstance(values, float):
+            return values
+        return as_scores(values, len(lengths), self, "document_term")
 
     def candidates(self, query: Query) -> Docs:
         return self.as_sum(query).holders()
@@ -135,9 +137,9 @@ def _weigh(scorer: TermScorer, snapshot: Snapshot, term: str, query_weight: floa
 def as_scores(values: Any, count: int, scorer: Scorer, method: str) -> Floats:
     """What a plugin returned, as a contiguous float64 array of its own. One number stands for every element."""
     scores = np.asarray(values)
+    if scores.dtype is NO_FLOATS.dtype and scores.shape == (count,) and scores.base is None:
+        return scores
     if scores.dtype.kind not in "fiub" or scores.shape not in ((), (count,)):
         got = f"{scores.dtype} of shape {scores.shape}" if scores.dtype != object else repr(values)[:60]
         raise PluginError(f"{type(scorer).__name__}.{method} must return {count} numbers in one array, not {got}")
-    if scores.shape and scores.dtype == np.float64 and scores.base is None:
-        return scores
     return np.array(np.broadcast_to(scores, count), np.float64)

@@ -33,6 +33,9 @@ class Dirichlet(lexiplug.TermScorer):
     def document_term(self, length: Floats, query: lexiplug.Query) -> Floats:
         return np.log(length + self.mu) * -query.length
 
+    def statistics(self, postings: lexiplug.Postings, corpus: lexiplug.CorpusStats) -> dict[str, float]:
+        return {"df": postings.df, "cf": postings.cf}
+
 
 @lexiplug.hookimpl
 def lexiplug_scorers() -> dict[str, type[lexiplug.Scorer]]:

@@ -25,6 +25,9 @@ class DPH(lexiplug.TermScorer):
         information: Floats = tf * np.log2(f * (corpus.token_count / postings.cf)) + np.log2(2 * np.pi * variance) / 2
         return (1 - f) ** 2 / (tf + 1) * information
 
+    def statistics(self, postings: lexiplug.Postings, corpus: lexiplug.CorpusStats) -> dict[str, float]:
+        return {"df": postings.df, "cf": postings.cf}
+
 
 @lexiplug.hookimpl
 def lexiplug_scorers() -> dict[str, type[lexiplug.Scorer]]:

@@ -28,6 +28,9 @@ class PL2(lexiplug.TermScorer):
         information: Floats = x * np.log2(x / mean) + (mean - x) * np.log2(np.e) + np.log2(2 * np.pi * x) / 2
         return information / (x + 1)
 
+    def statistics(self, postings: lexiplug.Postings, corpus: lexiplug.CorpusStats) -> dict[str, float]:
+        return {"df": postings.df, "cf": postings.cf}
+
 
 @lexiplug.hookimpl
 def lexiplug_scorers() -> dict[str, type[lexiplug.Scorer]]:

@@ -39,6 +39,7 @@ class BM25F(lexiplug.TermScorer):
 
     needs: ClassVar[frozenset[str]] = frozenset({"fields"})
     presets: ClassVar[Mapping[str, Mapping[str, object]]] = BM25_PRESETS
+    monotone: ClassVar[frozenset[str]] = frozenset({"tf", "length"})
     reduces_to: ClassVar[tuple[lexiplug.Reduction, ...]] = (
         lexiplug.Reduction("bm25", at={"b": 0.0, "weights": {}}, exact=False),
     )

@@ -15,7 +15,7 @@ import numpy as np
 
 import lexiplug
 from lexiplug import Query
-from lexiplug.arrays import NO_DOCS, Docs, Floats, Mask
+from lexiplug.arrays import Docs, Floats, Mask
 from lexiplug_boolean.by_id import first_matches
 
 
@@ -30,7 +30,7 @@ class Boolean(lexiplug.Scorer):
         return (cls("any"),)
 
     def candidates(self, query: Query) -> Docs:
-        return query.holders() if self.mode == "any" else _rarest(query)
+        return (query if self.mode == "any" else _rarest(query)).holders()
 
     def matches(self, query: Query, docs: Docs) -> Mask:
         return query.holds_any(docs) if self.mode == "any" else query.holds_all(docs)
@@ -44,14 +44,22 @@ class Boolean(lexiplug.Scorer):
 
     def bound(self, query: Query) -> lexiplug.Sum:
         """For a composite: 1 on each candidate."""
-        docs = self.candidates(query)
-        return lexiplug.Sum(query.snapshot, [lexiplug.TermWeights.of(docs, np.ones(len(docs)))], [1.0])
+        if self.mode == "all":
+            return _Presence().as_sum(_rarest(query))
+        holders = _Presence().as_sum(Query(query.snapshot, dict.fromkeys(query.weights, 0.0)))
+        return attrs.evolve(holders, offset=1.0)
 
 
-def _rarest(query: Query) -> Docs:
-    """The documents of the rarest term, which include all that hold every term."""
+@attrs.frozen
+class _Presence(lexiplug.TermScorer):
+    def weigh(self, postings: lexiplug.Postings, corpus: lexiplug.CorpusStats) -> Floats:
+        return np.ones(len(postings.tf))
+
+
+def _rarest(query: Query) -> Query:
+    """The rarest term alone, whose documents include all that hold every term."""
     complete = len(query.terms) == len(query.weights) > 0
-    return min((term.docs for term in query.terms), key=len) if complete else NO_DOCS
+    return Query(query.snapshot, {min(query.terms, key=lambda term: term.df).term: 1.0} if complete else {})
 
 
 @lexiplug.hookimpl

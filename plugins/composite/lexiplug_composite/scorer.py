@@ -9,8 +9,8 @@ plans agree bit for bit, and with the formula above to rounding.
 """
 
 import functools
-from collections.abc import Sequence
-from typing import NamedTuple, Self
+from collections.abc import Mapping, Sequence
+from typing import ClassVar, NamedTuple, Self
 
 import attrs
 import numpy as np
@@ -33,6 +33,8 @@ class _Priors(NamedTuple):
 @attrs.frozen(cache_hash=True)
 class Composite(lexiplug.Scorer):
     """A weighted sum of scorers. Its hits are the documents that some part matches, or all with `match_all`."""
+
+    exemptions: ClassVar[Mapping[str, str]] = {"term-overlap": "match_all returns documents that hold no query term"}
 
     parts: tuple[lexiplug.Scorer, ...] = lexiplug.parameter()
     weights: tuple[float, ...] | None = lexiplug.parameter(None)

@@ -20,6 +20,7 @@ class LengthRatio(lexiplug.Scorer):
     """A document's length over the average. Give it a negative weight in a composite to favour short documents."""
 
     prior: ClassVar[bool] = True
+    exemptions: ClassVar[Mapping[str, str]] = {"term-overlap": "a prior reads no query term, and scores every document"}
 
     def candidates(self, query: lexiplug.Query) -> Docs:
         return NO_DOCS

@@ -32,6 +32,9 @@ class QueryLikelihood(lexiplug.TermScorer):
         # Two logarithms, because the product can underflow to 0.
         return float(np.log(self.smoothing) + np.log(postings.cf / corpus.token_count))
 
+    def statistics(self, postings: lexiplug.Postings, corpus: lexiplug.CorpusStats) -> dict[str, float]:
+        return {"df": postings.df, "cf": postings.cf}
+
 
 @lexiplug.hookimpl
 def lexiplug_scorers() -> dict[str, type[lexiplug.Scorer]]:

@@ -38,15 +38,16 @@ class WindowExplainer(lexiplug.Explainer):
 def _winners(scorer: WindowBM25, query: Query, found: Occurrences) -> Iterator[tuple[float, int, int]]:
     """The score, start and end of the best window of each width."""
     for tiling in scorer.tilings:
-        windows = sweep(query, found, tiling, scorer.formula.in_query)
+        windows = sweep(found, tiling, scorer.formula.for_query(query))
         start = int(windows.start[windows.score.argmax()])
         yield float(windows.score.max()), start, start + tiling.width
 
 
 def _terms(scorer: WindowBM25, query: Query, tf: Ints) -> Iterator[Explanation]:
-    for place in tf.nonzero()[0]:
+    (places,) = tf.nonzero()
+    for place, score in zip(places, scorer.formula.for_query(query)(places, tf[places]), strict=True):
         term = query.terms[place]
         details = {"tf": int(tf[place]), "df": term.df, "idf": idf(term.df, query.corpus.size)}
         if term.weight != 1:
             details["query_weight"] = float(term.weight)
-        yield Explanation(term.term, scorer.formula.in_query(query, term, tf[place : place + 1])[0], details=details)
+        yield Explanation(term.term, score, details=details)

@@ -10,16 +10,16 @@ of whole documents. Only windows that hold a query term compete, which matters u
 
 import functools
 from collections.abc import Sequence
-from typing import Self
+from typing import ClassVar, Self
 
 import attrs
 import numpy as np
 
 import lexiplug
 from lexiplug import Query, Sum
-from lexiplug.arrays import Docs, Floats, Ints, Mask
+from lexiplug.arrays import Docs, Floats, Mask
 from lexiplug.formulas import K1_GRID, idf, saturation
-from lexiplug_window_bm25.sweep import Tiling, sweep
+from lexiplug_window_bm25.sweep import Tiling, Weigh, sweep
 from lexiplug_window_bm25.windows import windows_of
 
 DEFAULT_WIDTH = 256
@@ -33,18 +33,24 @@ class Unnormalised(lexiplug.TermScorer):
     k1: float
 
     def weigh(self, postings: lexiplug.Postings, corpus: lexiplug.CorpusStats) -> Floats:
-        return self.weight(postings.tf, postings.df, corpus)
+        return self.idf(postings, corpus) * saturation(postings.tf, self.k1)
 
-    def weight(self, tf: Floats, df: int, corpus: lexiplug.CorpusStats) -> Floats:
-        return idf(df, corpus.size) * saturation(tf, self.k1)
-
-    def in_query(self, query: Query, term: lexiplug.QueryTerm, tf: Ints) -> Floats:
-        return term.weight * self.weight(tf.astype(np.float64), term.df, query.corpus)
+    def for_query(self, query: Query) -> Weigh:
+        """The same bits, times the query's weights, for many terms at once."""
+        size = query.corpus.size
+        weights = np.array([term.weight for term in query.terms], np.float64)
+        idfs = np.array([idf(term.df, size) for term in query.terms])
+        return lambda terms, tf: weights[terms] * (idfs[terms] * saturation(tf.astype(np.float64), self.k1))
 
 
 @attrs.frozen
 class WindowBM25(lexiplug.Scorer):
     """Ranks a document by its best window, so that a long one is judged by its most relevant passage."""
+
+    monotone: ClassVar[frozenset[str]] = frozenset({"tf"})
+    reduces_to: ClassVar[tuple[lexiplug.Reduction, ...]] = (
+        lexiplug.Reduction("bm25", at={"whole_document": True, "widths": None, "stride": None}, given={"b": 0.0}),
+    )
 
     widths: tuple[int, ...] | None = lexiplug.parameter(None, low=1, high=_WIDEST)
     """In positions; by default one width of 256."""
@@ -85,9 +91,10 @@ class WindowBM25(lexiplug.Scorer):
     def score(self, query: Query, docs: Docs) -> Floats:
         if self.whole_document:
             return self.formula.score(query, docs)
-        found, best = query.occurrences(docs), np.full(len(docs), -np.inf)
+        found, weigh = query.occurrences(docs), self.formula.for_query(query)
+        best = np.full(len(docs), -np.inf)
         for tiling in self.tilings:
-            windows = sweep(query, found, tiling, self.formula.in_query)
+            windows = sweep(found, tiling, weigh)
             np.maximum.at(best, windows.row, windows.score)
         return np.where(best == -np.inf, 0.0, best)
 

@@ -1,12 +1,18 @@
 """From the positions of terms to their frequencies in windows, and the scores of chosen documents' windows."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from lexiplug import Occurrences, Query, QueryTerm
+from lexiplug import Occurrences
 from lexiplug.arrays import Floats, Ints, ranges
+
+Weigh: TypeAlias = Callable[[Ints, Ints], Floats]
+"""From places in `query.terms`, and a frequency for each, to what they add to a window's score."""
+
+_CELLS = 1 << 18
+"""About how many pairs of a term and a window are counted at once."""
 
 
 class Tiling(NamedTuple):
@@ -36,20 +42,24 @@ class Scored(NamedTuple):
     score: Floats
 
 
-def sweep(query: Query, found: Occurrences, tiling: Tiling, weigh: Callable[[Query, QueryTerm, Ints], Floats]) -> Scored:
+def sweep(found: Occurrences, tiling: Tiling, weigh: Weigh) -> Scored:
     """Only the windows at which an occurrence enters or leaves, for any other scores as the one before it does."""
     opens, closes = tiling.covering(found.position)
     span = int(closes.max(initial=0)) + 1
     bases = found.row.astype(np.int64) * span
     windows, places = np.unique(np.concatenate([bases + opens, bases + closes]), return_inverse=True)
-    opens, closes = places.reshape(2, -1)
-    scores, held = np.zeros(len(windows)), np.zeros(len(windows), np.bool_)
-    edges = found.term.searchsorted(np.arange(len(query.terms) + 1)).tolist()
-    # Term by term, in the query's order, which gives the bits of a `Sum`.
-    for term, start, stop in zip(query.terms, edges, edges[1:], strict=False):
-        if start < stop:
-            covered, tf = frequencies(opens[start:stop], closes[start:stop])
-            scores[covered] += weigh(query, term, tf)
-            held[covered] = True
+    size = len(windows)
+    # Each term gets a stretch of numbers of its own, so that one pass counts many terms.
+    opens, closes = places.reshape(2, -1) + found.term * size
+    scores, held = np.zeros(size), np.zeros(size, np.bool_)
+    start = 0
+    while start < len(opens):
+        stop = int(found.term.searchsorted(found.term[start] + _CELLS // size, "right"))
+        cells, tf = frequencies(opens[start:stop], closes[start:stop])
+        terms, covered = np.divmod(cells, size)
+        # This adds in the order given, which is the query's, and so gives the bits of a `Sum`.
+        np.add.at(scores, covered, weigh(terms, tf))
+        held[covered] = True
+        start = stop
     rows, numbers = np.divmod(windows[held], span)
     return Scored(rows, numbers * tiling.stride, scores[held])

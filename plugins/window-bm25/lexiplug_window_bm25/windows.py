@@ -66,7 +66,7 @@ class Windows(lexiplug.Snapshot):
         return self._whole.ids.take(self._owners)
 
     @property
-    def id_order(self) -> Docs:  # type: ignore[override]
+    def id_order(self) -> Docs:
         return self._order
 
     @property
@@ -93,7 +93,7 @@ class Windows(lexiplug.Snapshot):
     def best_documents(self, plan: lexiplug.Sum, k: int, allowed: Mask | None, top: lexiplug.Top) -> lexiplug.Ranking:
         """Windows rank by score and then by their document's id, so documents first appear in their own order."""
         size, depth = len(self._owners), int(k * self._crowding) + 4
-        allowed = None if allowed is None else allowed.take(self._owners)
+        allowed = None if allowed is None else self._spread(allowed)
         while True:
             windows, scores = top(plan, min(depth, size), allowed)
             docs = self._owners.take(windows)
@@ -102,3 +102,12 @@ class Windows(lexiplug.Snapshot):
                 rows = np.array(sorted(first_rows.values())[:k], np.intp)
                 return docs.take(rows), scores.take(rows)
             depth *= _GROWTH
+
+    def _spread(self, allowed: Mask) -> Mask:
+        """A filter's mask, for windows. The cache holds on to the mask, so that its `id` cannot pass to another."""
+        masks: tuple[Mask, Mask] | None = self.cache.table("masks").get(id(allowed))
+        if masks is None:
+            masks = allowed, read_only(allowed.take(self._owners))
+            if not allowed.flags.writeable:
+                self.cache.put("masks", id(allowed), masks, allowed.nbytes + masks[1].nbytes)
+        return masks[1]
