@@ -42,14 +42,19 @@ def as_document(item: DocumentLike) -> Document:
     """
     if isinstance(item, Document):
         return item
+    if type(item) is dict or isinstance(item, Mapping):
+        return _from_mapping(item)
     if isinstance(item, str | list | tuple):
         return Document(None, item)
-    if not isinstance(item, Mapping):
-        raise DataError(f"a document is a Document, a string, a dict or a list of tokens, not {type(item).__name__}")
+    raise DataError(f"a document is a Document, a string, a dict or a list of tokens, not {type(item).__name__}")
+
+
+def _from_mapping(item: Mapping[str, Any]) -> Document:
     name = item.get("id", item.get("_id"))
     if BODY not in item and "title" not in item and "fields" not in item:
         raise DataError(f"a document given as a dict needs 'text', 'title' or 'fields'; this one has {list(item)}")
-    fields, metadata = dict(_mapping(item.get("fields"), "fields")), dict(_mapping(item.get("metadata"), "metadata"))
+    fields = dict(_mapping(item["fields"], "fields")) if "fields" in item else {}
+    metadata = dict(_mapping(item["metadata"], "metadata")) if "metadata" in item else {}
     for key, value in item.items():
         if key not in _KEYS or (key == "_id" and "id" in item):
             target = fields if key == "title" else metadata
@@ -67,7 +72,7 @@ def checked_id(name: object) -> str:
         raise DataError(f"a document id is a non-empty string or an integer, not {name!r}")
     if len(name) > limits.ID_CHARACTERS:
         raise DataError(f"the id {name[:40]!r}… is longer than the limit of {limits.ID_CHARACTERS:,} characters")
-    return str(name)
+    return str.__str__(name)  # What `str` makes of a subclass, such as an enum, may be other text.
 
 
 def checked_ids(ids: object) -> list[str]:
@@ -79,11 +84,14 @@ def checked_ids(ids: object) -> list[str]:
 def checked_content(content: object, field: str) -> Content:
     """Text, or tokens as a tuple. None is an empty field."""
     if isinstance(content, str):
-        return str(content)
+        return str.__str__(content)
     if content is None:
         return ""
-    if isinstance(content, list | tuple) and all(isinstance(token, str) and token for token in content):
-        return tuple(map(str, content))
+    if isinstance(content, list | tuple):
+        if {str}.issuperset(map(type, content)) and all(content):
+            return tuple(content)
+        if all(isinstance(token, str) and token for token in content):
+            return tuple(map(str.__str__, content))
     raise DataError(f"{field!r} must be a string or a list of non-empty strings, not {repr(content)[:60]}")
 
 
@@ -117,6 +125,6 @@ def _copy_value(value: object, key: str, depth: int) -> Any:
 def _mapping(value: object, what: str) -> Mapping[Any, Any]:
     if value is None:
         return {}
-    if not isinstance(value, dict | Mapping):
+    if type(value) is not dict and not isinstance(value, Mapping):
         raise DataError(f"a document's {what} must be a dict, not {type(value).__name__}")
     return value

@@ -15,6 +15,7 @@ MOST_SLOT_BITS = 21
 
 _SPACE = 32
 _PROBES = 2
+_FEW = 48
 _KEY_BYTES = 16
 _KEY = np.dtype(f"V{_KEY_BYTES}")
 _KEEP = np.array([b"\xff" * size for size in range(_KEY_BYTES + 1)], f"S{_KEY_BYTES}").view(_KEY)
@@ -46,8 +47,8 @@ class Growing:
 class ChunkNumberer:
     """A hash table that numpy reads in bulk. A slot belongs for good to the first chunk that lands on it.
 
-    A chunk that finds its `_PROBES` slots taken, or is too long for a key, is kept in a dict. Keys are the chunks'
-    own bytes, so a collision costs time and never gives a wrong number.
+    A dict takes the chunks that find their `_PROBES` slots taken, are too long for a key, or are too `_FEW` to be
+    worth a probe. So a chunk may get a number from each, but two chunks never share one: keys are their own bytes.
     """
 
     def __init__(self, separators: str, characters: int) -> None:
@@ -75,14 +76,14 @@ class ChunkNumberer:
         left = self._differing(keys, numbers)
         fresh = b""
         for probe in range(_PROBES):
+            if len(left) < _FEW:
+                break
             wanted, tried = keys.take(left), slots.take(left) ^ probe
             vacant = (self._slots.take(tried) < 0) & (sizes.take(left) < _KEY_BYTES)
             fresh += self._claim(wanted.compress(vacant), tried[vacant])
             numbers[left] = found = self._slots.take(tried)
             left = left.take(self._differing(wanted, found))
-            if not len(left):
-                break
-        else:
+        if len(left):
             spans = zip(starts[left].tolist(), (starts[left] + sizes[left]).tolist(), strict=True)
             numbers[left], more = self._number_others([data[start:end] for start, end in spans])
             fresh += more
@@ -109,7 +110,8 @@ class ChunkNumberer:
 
     def _differing(self, keys: NDArray[np.void], numbers: Ints) -> Ints:
         differs = self._keys.values.take(numbers, mode="wrap").view(np.uint64) != keys.view(np.uint64)
-        return (differs.view(np.uint16) != 0).nonzero()[0]
+        rows: Ints = (differs.view(np.uint16) != 0).nonzero()[0]
+        return rows
 
     def _claim(self, keys: NDArray[np.void], slots: Ints) -> bytes:
         """Give each of these vacant slots to one of its chunks, and return those, each followed by a space."""
@@ -117,7 +119,7 @@ class ChunkNumberer:
         self._slots[slots] = order
         winners = (self._slots[slots] == order).nonzero()[0]
         self._slots[slots[winners]] = order[: len(winners)] + self._keys.size
-        keys = keys[winners]
-        self._keys.extend(keys)
-        keys.view(np.uint8)[_KEY_BYTES - 1 :: _KEY_BYTES] = _SPACE
-        return keys.tobytes().translate(None, b"\0")
+        won: NDArray[np.void] = keys.take(winners)
+        self._keys.extend(won)
+        won.view(np.uint8)[_KEY_BYTES - 1 :: _KEY_BYTES] = _SPACE
+        return won.tobytes().translate(None, b"\0")

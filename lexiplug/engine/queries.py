@@ -14,6 +14,9 @@ from lexiplug.scoring.sums import TAME
 
 Repeats: TypeAlias = Literal["count", "once"]
 
+_SHORT = 64
+"""Up to this many terms, a loop has counted them before a `Counter` is set up."""
+
 
 @attrs.frozen
 class Terms:
@@ -40,8 +43,14 @@ def analyze_query(query: QueryLike, analyzer: Analyzer, repeats: Repeats = "coun
         terms = _checked_words(query)
     else:
         raise UsageError(f"a query is text, a dict of weights, Terms or a list of tokens, not {type(query).__name__}")
-    weights: dict[str, float] = dict.fromkeys(terms, 1)
-    return weights if len(weights) == len(terms) or repeats == "once" else Counter(terms)  # type: ignore[return-value]
+    if repeats == "once":
+        return dict.fromkeys(terms, 1)
+    if len(terms) > _SHORT:
+        return Counter(terms)  # type: ignore[return-value]
+    weights: dict[str, float] = {}
+    for term in terms:
+        weights[term] = weights[term] + 1 if term in weights else 1
+    return weights
 
 
 def _weighted(words: Mapping[str, float], analyzer: Analyzer | None) -> dict[str, float]:

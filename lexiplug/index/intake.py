@@ -21,6 +21,8 @@ from lexiplug.index.stored import MemoryStored
 BATCH_CHARACTERS = 160_000_000
 _DOCUMENT_OVERHEAD = 64
 """What a document costs beyond its text, counted in characters, so that a batch of empty ones ends too."""
+_VALUE_OVERHEAD = 40
+_NO_FIELDS: dict[str, Content] = {}
 
 
 class Batch(NamedTuple):
@@ -41,37 +43,36 @@ def _read_batch(stream: Iterator[DocumentLike], fields: set[str]) -> Batch:
     bodies: list[Content | None] = []
     rows: list[dict[str, Any] | None] = []
     columns: dict[str, list[Content | None]] = {}
-    room = BATCH_CHARACTERS
+    room, longest, longest_id = BATCH_CHARACTERS, limits.DOCUMENT_CHARACTERS, limits.ID_CHARACTERS
+    body: Content
     # This loop runs once for every document, so it checks the common types in line.
-    for count, item in enumerate(stream):
-        document = item if type(item) is Document else as_document(item)
-        name, content = document.id, document.text
-        if name is not None and not (type(name) is str and 0 < len(name) <= limits.ID_CHARACTERS):
-            name = checked_id(name)
+    for item in stream:
+        if type(item) is str:
+            name, body, named, metadata = None, item, _NO_FIELDS, None
+        else:
+            document = item if type(item) is Document else as_document(item)
+            name, body, named, metadata = document.id, document.text, document.fields, document.metadata
+            if not (type(name) is str and 0 < len(name) <= longest_id) and name is not None:
+                name = checked_id(name)
         try:
-            size = len(content) if type(content) is str else _size(content := checked_content(content, BODY))
-            bodies.append(content)
-            for field, content in document.fields.items() if type(document.fields) is dict else _items(document.fields):
-                column = columns.get(field)
+            size = len(body) if type(body) is str else _size(body := checked_content(body, BODY))
+            for field in named if type(named) is dict else _checked_fields(named):
+                content, column = named[field], columns.get(field)
                 if column is None:
                     column = columns[_admit(field, fields)] = []
-                if len(column) < count:
-                    column += [None] * (count - len(column))
+                if len(column) < len(ids):
+                    column += [None] * (len(ids) - len(column))
                 size += len(content) if type(content) is str else _size(content := checked_content(content, field))
                 column.append(content)
-            if size > limits.DOCUMENT_CHARACTERS:
-                raise DataError(f"its {size:,} characters are past the limit of {limits.DOCUMENT_CHARACTERS:,}")
-            if document.metadata:
-                rows.append(row := copy_metadata(document.metadata))
-                room -= sum(len(value) + 40 if isinstance(value, str | list) else 40 for value in row.values())
-            else:
-                rows.append(None)
+            if size > longest:
+                raise DataError(f"its {size:,} characters are past the limit of {longest:,}")
+            rows.append(row := copy_metadata(metadata) if metadata else None)
         except DataError as error:
-            raise DataError(
-                f"{'a document without an id' if name is None else f'document {name!r}'}: {error}"
-            ) from None
+            owner = "a document without an id" if name is None else f"document {name!r}"
+            raise DataError(f"{owner}: {error}") from None
         ids.append(name)
-        room -= size + _DOCUMENT_OVERHEAD
+        bodies.append(body)
+        room -= size + _DOCUMENT_OVERHEAD + (_weight(row) if row else 0)
         if room < 0:
             break
     for column in columns.values():
@@ -84,10 +85,21 @@ def _size(content: Content) -> int:
     return len(content) if isinstance(content, str) else sum(map(len, content)) + len(content)
 
 
-def _items(fields: object) -> Iterable[tuple[str, Any]]:
+def _weight(value: object) -> int:
+    """Roughly what metadata costs, counted in characters."""
+    if type(value) is str:
+        return len(value) + _VALUE_OVERHEAD
+    if type(value) is dict:
+        value = value.values()
+    elif type(value) is not list:
+        return _VALUE_OVERHEAD
+    return sum(map(_weight, value), _VALUE_OVERHEAD)
+
+
+def _checked_fields(fields: object) -> Iterable[str]:
     if fields is not None and not isinstance(fields, Mapping):
         raise DataError(f"its fields must be a dict, not {type(fields).__name__}")
-    return fields.items() if fields else ()
+    return fields or ()
 
 
 def _admit(field: object, fields: set[str]) -> str:

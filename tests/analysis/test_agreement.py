@@ -76,11 +76,17 @@ def assert_agree(analyzer, corpus):
 
 @pytest.mark.parametrize("analyzer", ANALYZERS, ids=repr)
 @settings(max_examples=120)
-@given(corpus=st.lists(texts, max_size=6), block=st.sampled_from([1, 40, 1000]), bulk=st.sampled_from([0, 400]))
-def test_on_any_text(analyzer, corpus, block, bulk):
+@given(
+    corpus=st.lists(texts, max_size=6),
+    block=st.sampled_from([1, 40, 1000]),
+    bulk=st.sampled_from([0, 400]),
+    few=st.sampled_from([0, 3, 48]),
+)
+def test_on_any_text(analyzer, corpus, block, bulk, few):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(analyzer_module, "BLOCK_CHARACTERS", block)
         patch.setattr("lexiplug.analysis.standard._BULK_CHARACTERS", bulk)
+        patch.setattr("lexiplug.analysis.chunks._FEW", few)
         assert_agree(analyzer, corpus)
 
 
@@ -98,5 +104,6 @@ def test_on_words_that_differ_only_at_the_edges_of_a_key():
 def test_when_words_crowd_the_hash_table(monkeypatch):
     monkeypatch.setattr(analyzer_module, "BLOCK_CHARACTERS", 500)
     monkeypatch.setattr("lexiplug.analysis.chunks.MOST_SLOT_BITS", 6)
+    monkeypatch.setattr("lexiplug.analysis.chunks._FEW", 10)
     choose = random.Random(0)
     assert_agree(STANDARD, [" ".join(f"w{choose.randrange(500)}" for _ in range(50)) for _ in range(60)])
