@@ -42,6 +42,10 @@ class Difference:
         """The queries that got worse, the largest loss first."""
         return self._changed(-1)
 
+    @property
+    def unchanged(self) -> int:
+        return sum(not change for change in self.per_query.values())
+
     def _changed(self, sign: int) -> list[str]:
         changed = [query for query, change in self.per_query.items() if sign * change > 0]
         return sorted(changed, key=lambda query: -sign * self.per_query[query])
@@ -49,15 +53,22 @@ class Difference:
     @property
     def better(self) -> bool:
         """The whole interval is above 0, and enough queries changed for that to mean something."""
-        return self.low > 0 and self._has_evidence
+        return self.low > 0 and self.enough_changed
 
     @property
     def worse(self) -> bool:
-        return self.high < 0 and self._has_evidence
+        return self.high < 0 and self.enough_changed
 
     @property
-    def _has_evidence(self) -> bool:
-        return sum(map(bool, self.per_query.values())) >= FEWEST_CHANGES
+    def enough_changed(self) -> bool:
+        return len(self.per_query) - self.unchanged >= FEWEST_CHANGES
+
+    @property
+    def described(self) -> str:
+        return f"{self.mean:+.4f} (95% interval {self.low:+.4f} to {self.high:+.4f})"
+
+    def as_dict(self) -> dict[str, object]:
+        return {name: getattr(self, name) for name in ("mean", "low", "high", "better", "worse", "won", "lost")}
 
     def __str__(self) -> str:
         return f"{self.mean:+.4f} [{self.low:+.4f}, {self.high:+.4f}]"

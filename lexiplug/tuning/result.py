@@ -82,6 +82,22 @@ class Tuning:
             return repr(scorer)
 
     @property
+    def about(self) -> str:
+        sizes = f"{len(self.grid):,} points, {len(self.judgments):,} queries, {len(self.fold_choices)} folds"
+        return f"{self.tuner}: {sizes}"
+
+    @property
+    def summary(self) -> list[tuple[str, float, str]]:
+        """The three scores, each with its label and a remark."""
+        ties = f", tied with {self.tied - 1:,} more" if self.tied > 1 else ""
+        best = "every point" if self.no_signal else f"{self.spec(self.scorer)}{ties}; an upper bound"
+        return [
+            ("Untuned", self.untuned, self.spec(self.start)),
+            ("Cross-validated", self.cross_validated, "what to expect on new queries"),
+            ("In sample", self.in_sample, best),
+        ]
+
+    @property
     def conclusions(self) -> list[str]:
         """The verdict in plain words, and then a sentence on each feature."""
         return [self._verdict_in_words(), *self._effects_in_words()]
@@ -89,7 +105,7 @@ class Tuning:
     def _verdict_in_words(self) -> str:
         if self.no_signal:
             return f"No gain, and no signal: {self.metric} is the same at all {len(self.grid):,} points, so none wins."
-        change = f"{self.metric} changes by {_with_interval(self.gain)}"
+        change = f"{self.metric} changes by {self.gain.described}"
         if self.gain.better:
             return f"The gain holds on held-out queries: {change}. Use the tuned scorer."
         return f"No gain on held-out queries: {change}, {_doubt(self.gain)}. Keep the untuned scorer."
@@ -101,7 +117,7 @@ class Tuning:
             else:
                 yield (
                     f"{feature.capitalize()} {'helped' if effect.gain.better else 'did not help'} on held-out queries: "
-                    f"{_with_interval(effect.gain)} against tuning without it, "
+                    f"{effect.gain.described} against tuning without it, "
                     f"whose best is {effect.best_without:.4f} in sample."
                 )
 
@@ -112,13 +128,9 @@ class Tuning:
         )
 
 
-def _with_interval(gain: Difference) -> str:
-    return f"{gain.mean:+.4f} (95% interval {gain.low:+.4f} to {gain.high:+.4f})"
-
-
 def _doubt(gain: Difference) -> str:
     if gain.worse:
         return "which is a loss"
-    if len(gain.won) + len(gain.lost) < FEWEST_CHANGES:
+    if not gain.enough_changed:
         return f"and fewer than {FEWEST_CHANGES} queries change at all"
     return "which chance could explain"
