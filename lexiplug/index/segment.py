@@ -92,9 +92,9 @@ class Segment:
     @functools.cached_property
     def extents(self) -> Ints:
         """Each document's last position plus 1, which gaps and dropped words set apart from its length."""
-        postings = self.postings
-        last = np.zeros(len(self.ids), postings.positions.dtype)
-        np.maximum.at(last, postings.docs, postings.positions[postings.tf.cumsum(dtype=np.int64) - 1])
+        docs, tf, positions = self.postings.docs[:], self.postings.tf[:], self.postings.positions[:]
+        last = np.zeros(self.size, positions.dtype)
+        np.maximum.at(last, docs.repeat(tf), positions)
         return last.astype(np.int64) + (self.lengths > 0)
 
     def lengths_in(self, field: str) -> Ints:

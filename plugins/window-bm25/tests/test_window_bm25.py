@@ -94,6 +94,14 @@ def test_windows_follow_writes():
     assert engine.search("plum jam").ids[0] == "new"
 
 
+def test_a_saved_index_gives_the_same_hits(tmp_path):
+    index = index_of("plum x x jam", "x " * 300 + "plum jam", "", "jam")
+    index.save(tmp_path / "index")
+    opened = lexiplug.Index.open(tmp_path / "index")
+    ours, theirs = (lexiplug.Engine(one, "window-bm25:widths=2").search("plum jam") for one in (opened, index))
+    assert ours == theirs
+
+
 def test_counting_terms_in_batches_changes_no_bit(monkeypatch):
     engine = lexiplug.Engine(index_of("a b c a x x b b c", "c c a x b"), "window-bm25:widths=4,stride=1")
     together = engine.score(["0", "1"], "c a b")
