@@ -46,7 +46,8 @@ def command(source: Path, query: str, as_json: bool, **settings: Any) -> None:
 def _why_none(engine: Searcher, query: str, arguments: dict[str, Any]) -> str:
     if not engine.analyze(query):
         return "No hits: the analyzer keeps no word of the query."
-    if arguments["where"] and engine.search(query, **arguments | {"where": None}):
+    unfiltered = {name: value for name, value in arguments.items() if name != "where"}
+    if arguments["where"] and engine.search(query, **unfiltered):
         return "No hits meet every --where. For one of several values, write --where 'KEY=[a,b]'."
     return "No hits."
 

@@ -50,7 +50,7 @@ def table_records(
     row_type = SemicolonRow if delimiter == ";" else dict
     least = max((place + 1 for place, name in enumerate(names) if folded(name) in wanted), default=1)
     for line, cells in _rows(itertools.chain(top[skipped:], lines), delimiter, dialect.quoted, skipped, len(names)):
-        if not any(map(str.strip, cells)) or (cells[0].strip() == names[0] and [*map(str.strip, cells)] == names):
+        if not any(map(str.strip, cells)) or _is_header_again(cells, names):
             continue
         if len(cells) != len(names):
             if len(cells) < least or any(map(str.strip, cells[len(names) :])):
@@ -58,6 +58,11 @@ def table_records(
                 raise LineError(line, f"expected {len(names)} cells, as in the header, not {len(cells)}{hint}")
             cells += [""] * (len(names) - len(cells))
         yield line, row_type(zip(columns, cells, strict=False))
+
+
+def _is_header_again(cells: list[str], names: list[str]) -> bool:
+    """As in files that were joined end to end."""
+    return len(names) > 1 and cells[0].strip() == names[0] and [*map(str.strip, cells)] == names
 
 
 def _reader(lines: Iterator[str] | list[str], delimiter: str, quoted: bool, strict: bool) -> "Reader":

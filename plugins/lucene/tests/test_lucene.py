@@ -14,8 +14,14 @@ from lexiplug_lucene.porter import stem
 from lexiplug_lucene.scorer import stored_lengths
 
 import lexiplug
+from lexiplug import conformance
 
 OFF = {"short_numerator": False, "skip_empty": False, "byte_lengths": False, "float32": False}
+
+
+@conformance.parametrize("lucene-bm25", "lucene-english")
+def test_conformance(check):
+    check()
 
 
 @pytest.fixture(scope="module")
