@@ -1,5 +1,6 @@
 """What a reranker does to a pool, and the arithmetic and ordering that follow from it."""
 
+import operator
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -43,7 +44,8 @@ def reorder(pool: Hits, adjustment: Adjustment, first_row: int, name: str) -> li
         raise PluginError(f"{name}: adjust must return a lexiplug.Adjustment, not {type(adjustment).__name__}")
     factors = None if adjustment.multiply is None else _factors(adjustment.multiply, pool, name)
     scores = _final_scores(pool, adjustment, factors, name)
-    unmatched = [not matched for matched in (pool.matched if adjustment.matched is None else adjustment.matched)]
+    matched = pool.matched if adjustment.matched is None else _column(adjustment.matched, pool, name).tolist()
+    unmatched = map(operator.not_, matched)
     places = list(zip(unmatched, (-scores).tolist(), pool.ids, range(first_row, first_row + len(pool)), strict=True))
     if factors is not None and not factors.all():
         places = [places[row] for row in factors.nonzero()[0]]

@@ -11,6 +11,7 @@ from lexiplug.analysis.standard import StandardAnalyzer
 from lexiplug.arrays import Docs, Ints
 from lexiplug.documents import Document, checked_id
 from lexiplug.engine.snippets import Snippet, make_snippet
+from lexiplug.index.metadata import values_of
 
 
 class Origin(Protocol):
@@ -54,6 +55,10 @@ class Hit:
     def metadata(self) -> dict[str, Any]:
         """`document.metadata`, without reading the text."""
         return self._hits.origin.metadata(self._hits.numbers.item(self._row))
+
+    def values(self, key: str) -> list[Any]:
+        """The metadata under a key as `where` sees it: the key may be a dotted path, and a list gives its items."""
+        return [*values_of(self.metadata, key)]
 
     def snippet(self, width: int = 200) -> Snippet:
         """The best passage of about `width` characters, with the offsets of its matches."""

@@ -16,29 +16,22 @@ _HOUR, _DAY = 3_600, 86_400
 
 @attrs.frozen
 class _MetadataBoost(lexiplug.Reranker):
-    """A document that lacks the key, or holds None or "" there, is left alone. A dotted key reaches into dicts."""
+    """A document that lacks the key, or holds None or "" there, is left alone."""
 
     key: str = lexiplug.parameter()
 
     @abstractmethod
-    def factor_for(self, value: Any) -> float: ...
+    def factor_for(self, values: list[Any]) -> float: ...
 
     def adjust(self, pool: lexiplug.Hits, context: lexiplug.Context) -> lexiplug.Adjustment:
         factors = []
         for hit in pool:
-            value = _lookup(hit.metadata, self.key)
+            values = [value for value in hit.values(self.key) if value is not None and value != ""]
             try:
-                factors.append(1.0 if value is None or value == "" else self.factor_for(value))
+                factors.append(self.factor_for(values) if values else 1.0)
             except (TypeError, ValueError, OverflowError) as error:
                 raise lexiplug.DataError(f"cannot boost {hit.id!r} by its metadata {self.key!r}: {error}") from None
         return lexiplug.Adjustment(multiply=factors)
-
-
-def _lookup(value: Any, key: str) -> Any:
-    if not isinstance(value, dict):
-        return None
-    head, dot, rest = key.partition(".")
-    return value.get(key) if key in value or not dot else _lookup(value.get(head), rest)
 
 
 def _as_text(value: object) -> str:
@@ -59,8 +52,8 @@ class ValueBoost(_MetadataBoost):
     def examples(cls) -> Sequence[Self]:
         return cls("group", value=1), cls("group", value=1, factor=0)
 
-    def factor_for(self, value: Any) -> float:
-        return self.factor if self.value in map(_as_text, value if isinstance(value, list) else [value]) else 1.0
+    def factor_for(self, values: list[Any]) -> float:
+        return self.factor if self.value in map(_as_text, values) else 1.0
 
 
 @attrs.frozen
@@ -76,8 +69,8 @@ class NumberBoost(_MetadataBoost):
     def examples(cls) -> Sequence[Self]:
         return (cls("group"),)
 
-    def factor_for(self, value: Any) -> float:
-        return 1 + self.weight * math.log1p(max(_finite(value), 0.0))
+    def factor_for(self, values: list[Any]) -> float:
+        return 1 + self.weight * math.log1p(max(0.0, *map(_finite, values)))
 
 
 @attrs.frozen
@@ -104,8 +97,9 @@ class AgeBoost(_MetadataBoost):
     def examples(cls) -> Sequence[Self]:
         return (cls("group", half_life=1 / _DAY, now="1970-01-01T00:00:02"),)
 
-    def factor_for(self, value: Any) -> float:
-        return 1 + self.weight * math.exp2(-max(self._now() - _seconds(value), 0.0) / _DAY / self.half_life)
+    def factor_for(self, values: list[Any]) -> float:
+        days = max(self._now() - max(map(_seconds, values)), 0.0) / _DAY
+        return 1 + self.weight * math.exp2(-days / self.half_life)
 
     def _now(self) -> float:
         return (time.time() // _HOUR + 1) * _HOUR if self.now is None else _seconds(self.now)

@@ -6,7 +6,7 @@ import attrs
 
 from lexiplug.conformance.corpora import words_of
 from lexiplug.conformance.laws import Target, expect, expect_equal, law
-from lexiplug.conformance.suites.decorator.scenes import SCORERS, Scene, edge_scenes, pairs, scenes
+from lexiplug.conformance.suites.decorator.scenes import Scene, edge_scenes, pairs, scenes
 from lexiplug.decorating.decorated import Decorated
 from lexiplug.documents import Document
 from lexiplug.engine.hits import Hits
@@ -90,7 +90,7 @@ def batches(target: Target, **case: Any) -> None:
 def scorer_change(target: Target, **case: Any) -> None:
     """`with_scorer`, which tuners use, keeps the decorator and leaves the first engine as it was."""
     scene = Scene(target, **case)
-    engine, other = scene.engine(), attrs.evolve(scene, scorer=SCORERS[scene.scorer == SCORERS[0]])
+    engine, other = scene.engine(), attrs.evolve(scene, scorer=scene.other_scorer)
     before, changed = pairs(scene.search(engine)), engine.with_scorer(other.scorer)
     expect_equal(f"the hits with {other.scorer}", pairs(scene.search(other.engine())), pairs(scene.search(changed)))
     expect_equal("the hits of the first engine", before, pairs(scene.search(engine)))

@@ -99,6 +99,10 @@ class Scene:
         return decorated.wrap(_SHUFFLE) if self.stack == "under Shuffle" else decorated
 
     @property
+    def other_scorer(self) -> str | Scorer:
+        return next(scorer for scorer in SCORERS if scorer != self.scorer)
+
+    @property
     def payload(self) -> Any:
         return self.decorator.example_payload
 
