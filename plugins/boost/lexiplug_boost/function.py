@@ -38,7 +38,7 @@ class FunctionBoost(lexiplug.Reranker):
     @classmethod
     def examples(cls) -> Sequence[Self]:
         return (
-            cls(lambda hit: sum(hit.id.encode()) % 4 / 2),
+            cls(lambda hit: (0.5, 1, 1.5, 0)[sum(hit.id.encode()) % 4]),
             cls(lambda hit, context: Boost(2, context.top_confidence) if hit.score < context.top_score else None),
         )
 
