@@ -37,7 +37,7 @@ class _Row(NamedTuple):
     "metrics",
     metavar="NAME@K",
     multiple=True,
-    help="ndcg, map, mrr, precision, recall or f1; repeatable. Scorers are compared on the first.  [default: all at 10]",
+    help="ndcg, map, mrr, precision, recall or f1; repeatable. The first compares scorers.  [default: all at 10]",
 )
 @click.option(
     "--changes", type=click.IntRange(0), default=3, show_default=True, help="How many queries won and lost to list."

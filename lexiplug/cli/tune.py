@@ -121,8 +121,8 @@ def _draw(tuning: Tuning) -> None:
 
 def _heat_table(heat: HeatMap) -> Table:
     """A star marks the best, for a terminal without colour."""
-    labels = [f"{heat.column_axis}={label} " if heat.column_axis else "" for label in heat.columns]
-    columns = (Column(styled(label), justify="right", no_wrap=True) for label in ["", *labels])
+    labels = [f" {heat.column_axis}={label}" if heat.column_axis else "" for label in heat.columns]
+    columns = (Column(styled(label), no_wrap=True) for label in ["", *labels])
     table = Table(*columns, box=None, padding=0, show_header=bool(heat.column_axis))
     for label, cells in heat.rows.items():
         shaded = (styled(f" {c.score:.4f}{'*' if c.best else ' '}", f"{c.ink} on {c.background}") for c in cells)

@@ -72,19 +72,19 @@ class Evaluator:
         selves = self_hits(engine, self.judgments)
         self.problems = audit(engine, self.judgments, () if drop_self_hits else selves)
         dropped = set(selves if drop_self_hits else ())
-        self._dropped = [key if key in dropped else None for key in self.judgments.queries]
-        self._relevant = [
+        self.dropped = [key if key in dropped else None for key in self.judgments.queries]
+        self.relevant = [
             {doc: grade for doc, grade in grades.items() if grade > 0} for grades in self.judgments.grades.values()
         ]
-        self._ideal = Relevant.ideal(self._relevant)
+        self.ideal = Relevant.ideal(self.relevant)
 
     def evaluate(self, engine: Searcher, depth: int | None = None) -> Evaluation:
         """The run is as deep as the deepest metric, or as `depth` if that is more."""
         queries: Sequence[QueryLike] = [*self.judgments.queries.values()]
         depths = [metric.k for metric in self.metrics]
-        run = search_run(engine, queries, self._dropped, [*depths, max(depth or 0, *depths)], self.ties)
-        found = Relevant.among([ranked.ids for ranked in run], self._relevant)
-        per_query = {str(metric): read_only(metric.measure(found, self._ideal)) for metric in self.metrics}
+        run = search_run(engine, queries, self.dropped, [*depths, max(depth or 0, *depths)], self.ties)
+        found = Relevant.among([ranked.ids for ranked in run], self.relevant)
+        per_query = {str(metric): read_only(metric.measure(found, self.ideal)) for metric in self.metrics}
         return Evaluation(per_query, dict(zip(self.judgments.queries, run, strict=True)), self.problems)
 
 

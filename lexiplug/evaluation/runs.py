@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from lexiplug.arrays import Floats
 from lexiplug.engine.queries import QueryLike
 from lexiplug.engine.searcher import Searcher
 from lexiplug.errors import DataError
@@ -72,7 +73,7 @@ def _in_trec_order(
     while rows := [row for row in range(len(queries)) if row not in run]:
         found = _search(engine, [queries[row] for row in rows], [dropped[row] for row in rows], depth)
         for row, ranked in zip(rows, found, strict=True):
-            scores = _float32(ranked.scores).tolist()
+            scores = as_float32(ranked.scores).tolist()
             if len(scores) < depth or scores[-1] != scores[k - 1]:
                 order = sorted(zip(scores, ranked.ids, itertools.count()), reverse=True)
                 run[row] = ranked.take(place for _, _, place in order[:k])
@@ -80,7 +81,7 @@ def _in_trec_order(
     return [run[row] for row in range(len(queries))]
 
 
-def _float32(scores: Sequence[float]) -> NDArray[np.float32]:
+def as_float32(scores: Sequence[float] | Floats) -> NDArray[np.float32]:
     # Inside float32's range, with room below for `_descending`.
     return np.clip(scores, -1e38, 1e38).astype(np.float32)
 
@@ -99,12 +100,14 @@ def write_run(path: str | os.PathLike[str], run: Mapping[str, Ranked], tag: str,
 def _descending(scores: Sequence[float]) -> Iterator[str]:
     """trec_eval ignores ranks and sorts by float32 score, so each is put at least one float32 below the last."""
     last = math.inf
-    for score in _float32(scores).tolist():
+    for score in as_float32(scores).tolist():
         last = score if score < last else float(np.nextafter(np.float32(last), np.float32(-math.inf)))
         yield f"{last:.9g}"
 
 
 def _as_anserini(scores: Sequence[float]) -> Iterator[str]:
     """Four decimals, and then each tie stepped down by a millionth."""
-    for rounded, tied in itertools.groupby(math.floor(score * 1e4 + 0.5) / 1e4 for score in _float32(scores).tolist()):
+    for rounded, tied in itertools.groupby(
+        math.floor(score * 1e4 + 0.5) / 1e4 for score in as_float32(scores).tolist()
+    ):
         yield from (f"{rounded - step * 1e-6:.6f}" for step, _ in enumerate(tied))

@@ -67,7 +67,8 @@ def _heat_map(heat: HeatMap) -> str:
     rows = "".join(
         f"<tr><th>{escape(label)}</th>"
         + "".join(
-            f'<td class="{"best" * cell.best}" style="background:{cell.background};color:{cell.ink}">{cell.score:.4f}</td>'
+            f'<td class="{"best" * cell.best}" style="background:{cell.background};color:{cell.ink}">'
+            f"{cell.score:.4f}</td>"
             for cell in cells
         )
         + "</tr>"

@@ -9,8 +9,10 @@ from lexiplug.documents import BODY
 from lexiplug.engine.searcher import Searcher
 from lexiplug.evaluation.evaluator import Evaluator
 from lexiplug.index.statistics import in_field_order
+from lexiplug.index.store import Store
 from lexiplug.scoring.scorer import Scorer
 from lexiplug.tuning.grid import Grid, Sweep
+from lexiplug.tuning.together import MOST_POINTS, measure_together
 
 Progress: TypeAlias = Callable[[int, int], object]
 """Called with the points measured so far and the points asked for so far, which a later stage may raise."""
@@ -20,19 +22,36 @@ class Measurements:
     """Every query's metric under each scorer that was tried. All folds share them, so validation adds few searches."""
 
     def __init__(self, engine: Searcher, evaluator: Evaluator, progress: Progress | None = None) -> None:
-        self._engine, self._evaluator, self._progress = engine, evaluator, progress
+        self._engine, self._evaluator = engine, evaluator
+        self._progress: Progress = progress or (lambda done, total: None)
         self._known: dict[Scorer, Floats] = {}
 
     def take(self, scorers: Sequence[Scorer]) -> None:
         fresh = [scorer for scorer in scorers if scorer not in self._known]
         total = len(self._known) + len(fresh)
-        for scorer in fresh:
-            (self._known[scorer],) = self._evaluator.evaluate(self._engine.with_scorer(scorer)).per_query.values()
-            if self._progress:
-                self._progress(len(self._known), total)
+        for start in range(0, len(fresh), MOST_POINTS):
+            self._take(fresh[start : start + MOST_POINTS], total)
+
+    def _take(self, points: Sequence[Scorer], total: int) -> None:
+        before = len(self._known)
+
+        def report(share: float) -> None:
+            self._progress(before + int(share * len(points)), total)
+
+        together = measure_together(self._engine, self._evaluator, points, report)
+        for row, point in enumerate(points):
+            self._known[point] = together[row] if together else self._search(point)
+            report(1 if together else (row + 1) / len(points))
+
+    def _search(self, point: Scorer) -> Floats:
+        (values,) = self._evaluator.evaluate(self._engine.with_scorer(point)).per_query.values()
+        if isinstance(index := getattr(self._engine, "index", None), Store):
+            index.snapshot().cache.clear()  # No point is searched twice, so its weights would only fill memory.
+        return values
 
     def __getitem__(self, scorer: Scorer) -> Floats:
-        self.take([scorer])
+        if scorer not in self._known:
+            self.take([scorer])
         return self._known[scorer]
 
     @functools.cached_property
