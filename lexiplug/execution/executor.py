@@ -7,7 +7,7 @@ from typing import ClassVar, TypeAlias
 import attrs
 import numpy as np
 
-from lexiplug.arrays import Docs, Floats, Mask
+from lexiplug.arrays import Docs, Floats, Ints, Mask, offsets_of
 from lexiplug.index.store import Snapshot
 from lexiplug.plugging.component import Component
 from lexiplug.scoring.sums import Sum
@@ -59,15 +59,31 @@ def only_allowed(docs: Docs, allowed: Mask | None) -> Docs:
     return docs if allowed is None else docs[allowed.take(docs)]
 
 
+def kth_best(scores: Floats, k: int) -> float:
+    copy = scores.copy()
+    copy.partition(-k)
+    return float(copy[-k])
+
+
 def best(snapshot: Snapshot, docs: Docs, scores: Floats, k: int) -> Ranking:
     """The best k by score descending, then id ascending."""
     if len(docs) > 2 * k + 32:
-        cut = np.partition(scores, -k)[-k]
+        cut = kth_best(scores, k)
         rows = (scores >= cut).nonzero()[0]
         if len(rows) > 2 * k + 32:
             tied = rows[scores[rows] == cut]
             first = np.argpartition(snapshot.id_order.take(docs[tied]), k)[:k] if len(tied) > k else slice(None)
             rows = np.concatenate([rows[scores[rows] > cut], tied[first]])
         docs, scores = docs[rows], scores[rows]
-    order = np.lexsort((snapshot.id_order.take(docs), -scores))[:k]
-    return docs[order], scores[order]
+    order = _in_order(scores, snapshot.id_order.take(docs))[:k]
+    return docs.take(order), scores.take(order)
+
+
+def _in_order(scores: Floats, id_order: Docs) -> Ints:
+    if len(scores) < 300:
+        return np.lexsort((id_order, -scores))
+    # numpy has vectorized sorts, but only for one key, so number the distinct scores and sort again.
+    order = scores.argsort()[::-1]
+    falling = scores.take(order)
+    keys = offsets_of(falling[1:] != falling[:-1]) << 32 | id_order.take(order)
+    return order.take(keys.argsort(kind="stable"))

@@ -5,8 +5,9 @@ from typing import Any, TypeAlias
 
 import attrs
 import numpy as np
+from numpy.typing import NDArray
 
-from lexiplug.arrays import NO_DOCS, Docs, Floats, Mask, locate
+from lexiplug.arrays import NO_DOCS, NO_FLOATS, Docs, Floats, Ints, Mask, locate
 from lexiplug.index.store import Snapshot
 
 TAME = 1e100
@@ -24,7 +25,7 @@ class TermWeights:
     low: float = 0.0
     high: float = 0.0
     """The least and the greatest of the weights. Bounds come from these, so they hold for any formula."""
-    derived: dict[str, Any] = attrs.Factory(dict)
+    derived: dict[Any, Any] = attrs.Factory(dict)
     """Where an executor keeps its own form of the weights. It reports their size to `snapshot.cache.charge`."""
 
     @classmethod
@@ -36,6 +37,13 @@ class TermWeights:
     @property
     def tame(self) -> bool:
         return -TAME < self.low <= self.high < TAME
+
+    def add_to(self, totals: Floats, docs: Docs, scale: float) -> None:
+        """Add the scaled weight to the total of each of these documents that holds the term."""
+        if len(self.docs):
+            places, held = locate(self.docs, docs)
+            weights = self.weights.take(places)
+            np.add(totals, weights if scale == 1 else scale * weights, out=totals, where=held)
 
     def negated(self, snapshot: Snapshot) -> "TermWeights":
         if "negated" not in self.derived:
@@ -95,7 +103,14 @@ class Sum:
     def holds(self, docs: Docs) -> Mask:
         return held_by_any([term.docs for term in self.terms], docs, len(self.snapshot.lengths))
 
-    def offsets(self, docs: Docs) -> Floats | float:
+    def end_to_end(self, dtype: type[np.integer] = np.int32) -> tuple[NDArray[Any], Floats]:
+        """The documents and scaled weights of all the terms, in order."""
+        pairs = zip(self.terms, self.scales, strict=True)
+        weights = [term.weights if scale == 1 else scale * term.weights for term, scale in pairs]
+        docs = np.concatenate([term.docs for term in self.terms] or [NO_DOCS], dtype=dtype)
+        return docs, np.concatenate(weights or [NO_FLOATS])
+
+    def offsets(self, docs: Ints) -> Floats | float:
         if isinstance(self.offset, np.ndarray):
             return self.offset.take(self.snapshot.length_classes.of_doc.take(docs))
         return self.offset
@@ -111,10 +126,7 @@ class Sum:
         else:
             totals = np.zeros(len(docs))
             for term, scale in zip(self.terms, self.scales, strict=True):
-                if len(term.docs):
-                    places, held = locate(term.docs, docs)
-                    weights = term.weights.take(places)
-                    np.add(totals, weights if scale == 1 else scale * weights, out=totals, where=held)
+                term.add_to(totals, docs, scale)
         totals += self.offsets(docs)
         return totals if self.finish is None else self.finish(totals)
 
