@@ -52,7 +52,7 @@ class TermScorer(Scorer):
         return 0.0
 
     def document_term(self, length: Floats, query: Query) -> Floats | float:
-        """What is added once to a document of each length. It may read the query's weights and statistics."""
+        """What is added once to a document, for each of the snapshot's distinct lengths. It may read the query."""
         return 0.0
 
     def finish(self, totals: Floats) -> Floats:

@@ -31,7 +31,13 @@ class Dirichlet(lexiplug.TermScorer):
         return float(np.log(self.mu * (postings.cf / corpus.token_count)))
 
     def document_term(self, length: Floats, query: lexiplug.Query) -> Floats:
-        return np.log(length + self.mu) * -query.length
+        # This runs in every search, but is the same for all queries of one length.
+        cache, key = query.snapshot.cache, (self.mu, query.length)
+        values: Floats | None = cache.table(__name__).get(key)
+        if values is None:
+            values = -query.length * np.log(length + self.mu)
+            cache.put(__name__, key, values, values.nbytes)
+        return values
 
     def statistics(self, postings: lexiplug.Postings, corpus: lexiplug.CorpusStats) -> dict[str, float]:
         return {"df": postings.df, "cf": postings.cf}

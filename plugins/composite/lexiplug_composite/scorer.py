@@ -9,8 +9,8 @@ plans agree bit for bit, and with the formula above to rounding.
 """
 
 import functools
-from collections.abc import Mapping, Sequence
-from typing import ClassVar, NamedTuple, Self
+from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 import attrs
 import numpy as np
@@ -34,8 +34,6 @@ class _Priors(NamedTuple):
 class Composite(lexiplug.Scorer):
     """A weighted sum of scorers. Its hits are the documents that some part matches, or all with `match_all`."""
 
-    exemptions: ClassVar[Mapping[str, str]] = {"term-overlap": "match_all returns documents that hold no query term"}
-
     parts: tuple[lexiplug.Scorer, ...] = lexiplug.parameter()
     weights: tuple[float, ...] | None = lexiplug.parameter(None)
     """One for each part; by default all 1. A part of weight 0 is never called."""
@@ -53,6 +51,9 @@ class Composite(lexiplug.Scorer):
         bm25, flat = lexiplug.scorer("bm25"), lexiplug.scorer("bm25", k1=0.5, b=0)
         inner = cls((bm25, flat), (2.0, -1.5))
         return cls((bm25, flat), (1.0, 0.3)), cls((inner, flat), (-0.7, 1.0))
+
+    def exemption(self, law: str) -> str | None:
+        return "match_all returns every document" if law == "term-overlap" and self.match_all else None
 
     @functools.cached_property
     def active(self) -> tuple[Part, ...]:

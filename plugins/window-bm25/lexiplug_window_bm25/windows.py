@@ -21,12 +21,12 @@ _GROWTH = 4
 
 def windows_of(snapshot: lexiplug.Snapshot, tilings: tuple[Tiling, ...]) -> "Windows | None":
     """Cached. None if there are too many, or if the index cannot tell where its documents end."""
-    try:
-        windows: Windows | None = snapshot.cache.table(_TABLE)[tilings]
-    except KeyError:
+    entry: tuple[Windows | None] | None = snapshot.cache.table(_TABLE).get(tilings)
+    if entry is None:
         windows = _laid_out(snapshot, tilings)
-        snapshot.cache.put(_TABLE, tilings, windows, 0 if windows is None else windows.nbytes)
-    return windows
+        entry = (windows,)
+        snapshot.cache.put(_TABLE, tilings, entry, 0 if windows is None else windows.nbytes)
+    return entry[0]
 
 
 def _laid_out(snapshot: lexiplug.Snapshot, tilings: tuple[Tiling, ...]) -> "Windows | None":
