@@ -42,11 +42,14 @@ class Target:
         """An instance with these parameters, and for the rest those of `base` or else the defaults."""
         return self.registry.create(self.kind, self.name if base is None else base, **parameters)
 
+    @property
+    def has_defaults(self) -> bool:
+        return all(one.default is not one.empty for one in inspect.signature(self.cls).parameters.values())
+
     @functools.cached_property
     def instances(self) -> Sequence[Any]:
         """The defaults and the presets, if it can be made without arguments, and then its own examples."""
-        plain = all(one.default is not one.empty for one in inspect.signature(self.cls).parameters.values())
-        made = [self.create(), *(self.create(preset=name) for name in self.cls.presets)] if plain else []
+        made = [self.create(), *(self.create(preset=name) for name in self.cls.presets)] if self.has_defaults else []
         return [*made, *self.cls.examples()]
 
     def declares(self, attribute: str) -> bool:
@@ -67,6 +70,12 @@ class Law:
     cases: Callable[[Target], Mapping[str, SearchStrategy[Any]]] | None
     edges: Callable[[Target], Iterable[Case]] | None
     applies: Callable[[Target], object] | None
+
+    def applies_to(self, target: Target) -> bool:
+        try:
+            return self.applies is None or bool(self.applies(target))
+        except Exception:
+            return True  # The check then meets the same error and reports it, and other classes are still checked.
 
 
 def law(

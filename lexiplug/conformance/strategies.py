@@ -33,7 +33,9 @@ def phrases(longest: int, words: Sequence[str] = WORDS, shortest: int = 0) -> st
 
 def corpora(most: int = 12) -> st.SearchStrategy[Corpus]:
     """A few short documents over five words, so that terms repeat and scores tie."""
-    return st.lists(st.tuples(phrases(16), phrases(2)), min_size=1, max_size=most).map(Corpus.of)
+    # The title is drawn first, so that shrinking empties it rather than the body.
+    documents = st.tuples(phrases(2), phrases(16)).map(lambda pair: (pair[1], pair[0]))
+    return st.lists(documents, min_size=1, max_size=most).map(Corpus.of)
 
 
 def queries(words: Sequence[str] = WORDS, longest: int = 5) -> st.SearchStrategy[str | dict[str, float]]:

@@ -38,7 +38,7 @@ def checks(
         Check(target, law, count)
         for target in dict.fromkeys(targets)
         for law in suite_of(target.kind)
-        if law.applies is None or law.applies(target)
+        if law.applies_to(target)
     ]
     names, known = [laws] if isinstance(laws, str) else laws, sorted({check.law.name for check in found})
     for name in names:

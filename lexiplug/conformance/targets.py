@@ -7,7 +7,7 @@ from lexiplug.conformance.laws import Target
 from lexiplug.errors import PluginError, UsageError
 from lexiplug.plugging.component import Component
 from lexiplug.plugging.hookspecs import HOOKS, hookimpl
-from lexiplug.plugging.registry import Registry, choices, default_registry
+from lexiplug.plugging.registry import Plugin, Registry, choices, default_registry
 
 
 def every_target(registry: Registry) -> list[Target]:
@@ -18,15 +18,17 @@ def every_target(registry: Registry) -> list[Target]:
 
 def faults(registry: Registry) -> Iterator[str]:
     """Why something that is installed cannot be checked."""
-    for plugin in registry.plugins:
-        if plugin.error:
-            yield f"the plugin {plugin.name!r} ({plugin.distribution}) is broken: {plugin.error}"
+    yield from (_broken(plugin) for plugin in registry.plugins if plugin.error)
     for kind in HOOKS:
         for name in registry.names(kind):
             try:
                 registry.get(kind, name)
             except PluginError as clash:
                 yield str(clash)
+
+
+def _broken(plugin: Plugin) -> str:
+    return f"the plugin {plugin.name!r} ({plugin.distribution}) cannot be checked, as it is broken: {plugin.error}"
 
 
 def targets_of(wanted: str | type[Component], registry: Registry) -> list[Target]:
@@ -48,12 +50,11 @@ def _named(wanted: str, registry: Registry) -> list[tuple[str, str]]:
     found = [(kind, wanted) for kind in HOOKS if wanted in registry.names(kind)]
     for plugin in registry.plugins:
         if plugin.name == wanted:
+            if plugin.error:
+                raise PluginError(_broken(plugin))
             found += [(kind, name) for kind, classes in plugin.provides.items() for name in classes]
     if found:
         return found
-    for plugin in registry.plugins:
-        if plugin.name == wanted and plugin.error:
-            raise PluginError(f"the plugin {wanted!r} ({plugin.distribution}) is broken: {plugin.error}")
     known = {name for kind in HOOKS for name in registry.names(kind)} | {plugin.name for plugin in registry.plugins}
     raise UsageError(f"no component or plugin is named {wanted!r}; {choices(wanted, sorted(known), 'installed')}")
 

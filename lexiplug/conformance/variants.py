@@ -48,21 +48,16 @@ def number_type(annotation: Any) -> type | None:
 
 
 def _numbers(declared: Parameter, number: type, ends_only: bool) -> list[float]:
-    step = 1 if number is int else NEAR
-    low = (
-        declared.low
-        if declared.above is None
-        else declared.above + step * (number is int or max(1, abs(declared.above)))
-    )
-    high = (
-        declared.high
-        if declared.below is None
-        else declared.below - step * (number is int or max(1, abs(declared.below)))
-    )
+    low = declared.low if declared.above is None else declared.above + _step(declared.above, number)
+    high = declared.high if declared.below is None else declared.below - _step(declared.below, number)
     low, high = min(-FAR, high or 0) if low is None else low, max(FAR, low or 0) if high is None else high
     wanted = [low, high, 0] if ends_only else [*_INSIDE, low, high, (low + high) / 2]
     values = (math.ceil(value) if number is int else float(value) for value in wanted)
     return [*dict.fromkeys(filter(declared.allows, values))]
+
+
+def _step(end: float, number: type) -> float:
+    return 1 if number is int else NEAR * max(1, abs(end))
 
 
 def varied(target: Target, base: Any, changes: Mapping[str, Any]) -> Any:

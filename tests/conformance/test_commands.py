@@ -53,6 +53,15 @@ def test_check_prints_the_reason_for_an_exemption_as_text(install):
         assert r"exempt: no \x1b[2J terms" in result.output
 
 
+@pytest.mark.parametrize("names", [[], ["torn"]])
+def test_a_plugin_that_does_not_load_fails_the_check(install, names):
+    install()
+    registry.default_registry()._plugins.append(registry.Plugin("torn", "lexiplug-torn 1.0", error="ImportError: x"))
+    result = lexiplug("check", *names, "--law", "declarations")
+    assert result.exit_code == 1
+    assert "'torn' (lexiplug-torn 1.0) cannot be checked, as it is broken: ImportError: x" in result.output
+
+
 @pytest.mark.parametrize("arguments", [["bm52"], ["bm25", "--law", "none"], ["--examples", "0"]])
 def test_bad_usage_of_check_exits_2(install, arguments):
     install()

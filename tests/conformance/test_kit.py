@@ -3,14 +3,20 @@
 import subprocess
 import sys
 import types
+from pathlib import Path
 
 import attrs
 import pytest
-from conformance.broken import scorers
+from conformance.broken import scorers, stores
 from conformance.registries import registry_of
 
 import lexiplug
 from lexiplug import conformance
+from lexiplug.conformance.suites import suite_of
+from lexiplug.execution.pruning import Pruner
+from lexiplug.plugging.hookspecs import HOOKS
+
+DOCS = Path(__file__).parents[2] / "docs"
 
 
 def run(cls, *laws, **options):
@@ -49,6 +55,20 @@ def test_calling_a_check_raises_an_assertion_error():
     (check,) = conformance.checks(scorers.PeaksInTf, laws=["monotone"])
     with pytest.raises(AssertionError, match="breaks the law monotone"):
         check()
+
+
+def test_a_store_that_takes_arguments_needs_only_from_documents():
+    @attrs.frozen
+    class Paged(stores.ReadOnly):
+        current: stores.ListSnapshot
+        page_size: int = lexiplug.parameter(4096, low=1)
+
+        @classmethod
+        def from_documents(cls, documents, folder):
+            return cls(stores.ListSnapshot(documents))
+
+    assert laws_of(Paged) == laws_of(stores.ReadOnly)
+    assert run(Paged, "declarations", "read-only")
 
 
 def test_declarations_add_checks():
@@ -135,15 +155,13 @@ def test_a_run_over_everything_fails_on_a_clash():
 
 
 def test_the_large_corpus_reaches_the_numpy_executors_pruning(monkeypatch):
-    from lexiplug.execution import numpy_executor
-
-    survivors = numpy_executor._Pruner.survivors
+    survivors = Pruner.survivors
 
     def lossy(pruner):
-        docs = survivors(pruner)
-        return docs if docs is None else docs[1:]
+        found = survivors(pruner)
+        return found and (found[0][1:], found[1][1:])
 
-    monkeypatch.setattr(numpy_executor._Pruner, "survivors", lossy)
+    monkeypatch.setattr(Pruner, "survivors", lossy)
     report = conformance.run("bm25", "numpy", laws=["plan-parity", "exact-pruning"], examples=1, registry=registry_of())
     assert len(report.failures) == 2
 
@@ -152,3 +170,14 @@ def test_the_kit_leaves_nothing_in_the_working_directory(tmp_path):
     script = "from lexiplug import conformance; assert conformance.run('standard', laws=['offsets'])"
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("kind", HOOKS)
+def test_the_manual_lists_every_law(kind):
+    page = (DOCS / "conformance.md").read_text("utf-8")
+    assert [law.name for law in suite_of(kind) if f"| `{law.name}` |" not in page] == []
+
+
+@pytest.mark.parametrize("file", ["lexiplug_pivoted.py", "pyproject.toml"])
+def test_the_tutorial_shows_its_projects_files(file):
+    assert (DOCS / "pivoted" / file).read_text("utf-8") in (DOCS / "tutorial.md").read_text("utf-8")

@@ -23,7 +23,7 @@ def report_on(cls, **options):
 def test_a_broken_component_is_rejected_by_its_law(cls):
     (failure,) = report_on(cls, laws=[cls.breaks]).failures
     assert f"breaks the law {cls.breaks}." in failure.message
-    if cls is not scorers.ReducesToWhatIsNotInstalled:
+    if cls not in (scorers.ReducesToWhatIsNotInstalled, scorers.PresetOutOfRange):
         assert "expected: no error" not in failure.message, "it must fail the comparison, and not merely crash"
 
 

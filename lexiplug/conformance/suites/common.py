@@ -6,8 +6,6 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-import attrs
-
 from lexiplug.conformance import strategies
 from lexiplug.conformance.laws import Case, ExemptCaseError, Target, ViolationError, expect, expect_equal, law
 from lexiplug.conformance.suites import suite_of
@@ -60,10 +58,10 @@ def _bad_values(target: Target) -> Iterator[Case]:
         yield from ({"parameter": name, "value": value} for value in values)
 
 
-@law(edges=_bad_values, applies=_numeric)
+@law(edges=_bad_values, applies=lambda target: _numeric(target) and target.instances)
 def bad_parameters(target: Target, parameter: str, value: object) -> None:
     """A number that is out of range, not finite or no number at all is refused with a UsageError that names it."""
-    base = target.instances[0] if target.instances and attrs.has(target.cls) else None
+    base = None if target.has_defaults else target.instances[0]
     try:
         made = target.create(base, **{parameter: value})
     except UsageError as error:
@@ -74,7 +72,7 @@ def bad_parameters(target: Target, parameter: str, value: object) -> None:
 
 def _is_value(target: Target) -> bool:
     """Stores and executors may hold state, and then compare by identity."""
-    return inspect.isfunction(target.cls.__eq__) and bool(inspect.signature(target.cls).parameters)
+    return inspect.isfunction(target.cls.__eq__) and bool(inspect.signature(target.cls).parameters and target.instances)
 
 
 @law(cases=lambda target: {"instance": strategies.instances(target)}, applies=_is_value)

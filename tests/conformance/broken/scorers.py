@@ -114,6 +114,15 @@ class LastStepThatReverses(Sound):
         return np.sin(5 * totals)
 
 
+class ShortcutThatBreaksTiesByNumber(General):
+    breaks = "plan-parity"
+
+    def shortcut(self, query, k, allowed, top):
+        docs, scores = top(Sound().as_sum(query), k, allowed)
+        order = np.lexsort((docs, -scores))
+        return docs[order], scores[order]
+
+
 class SumOfOtherBits(General):
     breaks = "exact-sum"
 
@@ -235,6 +244,11 @@ class RescalesItsParameter(Sound):
 class ExemptFromNoLaw(Sound):
     breaks = "declarations"
     exemptions = {"term_overlap": "it is misspelt"}  # noqa: RUF012
+
+
+class PresetOutOfRange(Sound):
+    breaks = "declarations"
+    presets = {"steep": {"b": 2}}  # noqa: RUF012
 
 
 class MisspeltClaim(Sound):
