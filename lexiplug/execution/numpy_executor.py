@@ -52,9 +52,7 @@ def _one_pass(plan: Sum, k: int, allowed: Mask | None, postings: int) -> Ranking
             docs = (totals >= floor).nonzero()[0]
             if len(docs) >= k:
                 return best(plan.snapshot, docs.astype(np.int32), totals.take(docs), k)
-    positive = all(
-        [scale * term.low > 0 for term, scale in zip(plan.terms, plan.scales, strict=True) if len(term.docs)]
-    )
+    positive = all(scale * term.low > 0 for term, scale in zip(plan.terms, plan.scales, strict=True) if len(term.docs))
     matches = only_allowed((totals > 0).nonzero()[0].astype(np.int32) if positive else plan.holders(), allowed)
     return best(plan.snapshot, matches, totals.take(matches) + plan.offsets(matches), k)
 

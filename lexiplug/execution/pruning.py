@@ -56,7 +56,7 @@ class Pruner:
         plan = self.plan
         sizes = [max(term.high, -term.low) for term in plan.terms]
         magnitude = sum([scale * size for scale, size in zip(plan.scales, sizes, strict=True)])
-        if magnitude < 1e-20 or not all([value == 0 or 1e-15 < value < 1e15 for value in (*sizes, *plan.scales)]):
+        if magnitude < 1e-20 or not all(value == 0 or 1e-15 < value < 1e15 for value in (*sizes, *plan.scales)):
             return None
         offsets = plan.offset
         low, high = (offsets.min(), offsets.max()) if isinstance(offsets, np.ndarray) else (offsets, offsets)
