@@ -16,7 +16,7 @@ from lexiplug_numba.machine import LANES, Pointer, bit_count, compiled, pointer,
 WINDOW_BITS = int(os.environ.get("WB", 13))
 WINDOW = 1 << WINDOW_BITS
 TOP = 255 << 8
-DENSE_SHARE = 32
+DENSE_SHARE = int(os.environ.get("DS", 16))
 """A term in more than one document in this many is dense."""
 
 _HEADER = 32

@@ -132,8 +132,11 @@ def _add_rows(search: Search, first: int, base: int, width: int, following: int)
     pairs = search.scratch.dense
     for row in range(first, search.scale.dense):
         levels, factor = term_at(pairs[2 * row], search.corpus.size).row, pairs[2 * row + 1]
+        last = row + 1 == search.scale.dense
+        coming = term_at(pairs[2 * (first if last else row + 1)], search.corpus.size).row
+        start = following if last else base
         for place in range(0, width, LANES):
-            prefetch(levels, following + place)
+            prefetch(coming, start + place)
             add_lanes(search.scratch.totals, place, levels, base + place, factor)
 
 
