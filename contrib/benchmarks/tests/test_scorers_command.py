@@ -1,10 +1,10 @@
 import json
 
 import pytest
-
-import lexiplug
 from lexiplug_benchmarks.__main__ import main
 from lexiplug_benchmarks.plain_sweep import PlainSweep
+
+import lexiplug
 
 
 @pytest.fixture
