@@ -1,7 +1,7 @@
 """A plugin framework for lexical ranking.
 
-The public names are those exported here and by `lexiplug.arrays`, `lexiplug.formulas`, `lexiplug.limits` and
-`lexiplug.conformance`. Importing it loads no plugin, no command-line library and no compiler.
+The public names are those exported here and by `lexiplug.arrays`, `lexiplug.formulas`, `lexiplug.limits`,
+`lexiplug.adapting` and `lexiplug.conformance`. Importing it loads no plugin, no command-line library and no compiler.
 """
 
 import importlib

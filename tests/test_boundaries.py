@@ -11,7 +11,8 @@ import lexiplug
 
 ROOT = Path(__file__).parent.parent
 PACKAGES = sorted([*ROOT.glob("plugins/*/lexiplug_*"), *ROOT.glob("contrib/*/lexiplug_*")])
-PUBLIC_MODULES = {"lexiplug", *(f"lexiplug.{name}" for name in ("arrays", "conformance", "formulas", "limits"))}
+SUBMODULES = ("adapting", "arrays", "conformance", "formulas", "limits")
+PUBLIC_MODULES = {"lexiplug", *(f"lexiplug.{name}" for name in SUBMODULES)}
 
 
 def imported(package):
