@@ -18,7 +18,7 @@ from lexiplug.decorating.decorated import Decorated
 from lexiplug.decorating.external import External
 from lexiplug.decorating.proximity import Tightness, minimum_windows
 from lexiplug.decorating.reranker import Reranked, Reranker
-from lexiplug.documents import Document, DocumentLike, as_document
+from lexiplug.documents import Document, DocumentLike, as_document, checked_ids
 from lexiplug.engine.engine import Engine
 from lexiplug.engine.filters import Filter
 from lexiplug.engine.hits import Hit, Hits
@@ -28,6 +28,8 @@ from lexiplug.engine.snippets import Snippet
 from lexiplug.errors import DataError, JudgmentWarning, LexiplugError, PluginError, ScoreWarning, UsageError
 from lexiplug.execution.executor import Executor, Ranking
 from lexiplug.index.index import Index
+from lexiplug.index.segment import FIELD_GAP
+from lexiplug.index.shard import Shard
 from lexiplug.index.statistics import CorpusStats, FieldStats
 from lexiplug.index.store import Snapshot, Store, TermCounts
 from lexiplug.lookup import analyzer, scorer, spec_of
@@ -78,6 +80,7 @@ else:
 
 
 __all__ = [
+    "FIELD_GAP",
     "Adjustment",
     "Analyzer",
     "Choice",
@@ -124,6 +127,7 @@ __all__ = [
     "ScoreWarning",
     "Scorer",
     "Searcher",
+    "Shard",
     "Snapshot",
     "Snippet",
     "StandardAnalyzer",
@@ -149,6 +153,7 @@ __all__ = [
     "analyzer",
     "arrays",
     "as_document",
+    "checked_ids",
     "compare",
     "default_registry",
     "evaluate",

@@ -25,6 +25,7 @@ class Decorated(Searcher):
         self.inner = inner
         self.registry = inner.registry
         self.uses_payload = inner.uses_payload
+        self.batch_size = inner.batch_size
 
     @property
     def plain(self) -> Searcher:

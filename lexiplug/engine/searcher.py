@@ -21,8 +21,6 @@ from lexiplug.plugging.registry import Registry
 from lexiplug.scoring.explanation import Explanation
 from lexiplug.scoring.scorer import Scorer
 
-_BATCH = 32
-
 
 @attrs.define
 class Options:
@@ -74,6 +72,9 @@ class Searcher(ABC):
     uses_payload: bool = False
     """Whether any layer reads the `payload` of a search."""
 
+    batch_size: int = 32
+    """The most queries that `search_many` hands to one `run_many`. An engine that pays for each call raises it."""
+
     def search(
         self,
         query: QueryLike,
@@ -100,7 +101,9 @@ class Searcher(ABC):
         if isinstance(queries, str | Mapping | Terms):
             raise UsageError("search_many takes a list of queries; for one query, use search")
         checked, every = Options.of(k, **options), list(queries)
-        size = _BATCH if _count(threads, "threads", 1) == 1 else max(1, min(_BATCH, len(every) // (4 * threads)))
+        size = self.batch_size
+        if _count(threads, "threads", 1) > 1:
+            size = max(1, min(size, len(every) // (4 * threads)))
         batches = [every[start : start + size] for start in range(0, len(every), size)]
         if threads == 1:
             return [hits for batch in batches for hits in self.run_many(batch, checked)]

@@ -87,8 +87,12 @@ class Index(Store):
         """Stream any number of documents into a new saved index, in bounded memory."""
         path, index = _path(folder).absolute(), cls(analyzer, cache_bytes=cache_bytes, registry=registry)
         index._ledger.settle(path, overwrite)
-        index._add(documents, lambda ids: None)
-        index.save(path, overwrite=overwrite)
+        written = index._add(documents, lambda ids: None)
+        try:
+            index.save(path, overwrite=overwrite)
+        except BaseException:
+            index._ledger.discard(written)
+            raise
         return index
 
     @staticmethod
@@ -112,7 +116,8 @@ class Index(Store):
         self._add(documents, added.extend)
         return added
 
-    def _add(self, documents: Documents, report: Callable[[list[str]], None]) -> None:
+    def _add(self, documents: Documents, report: Callable[[list[str]], None]) -> list[str]:
+        """Report the ids batch by batch, and return the names of the files that took batches out of memory."""
         with self._writing:
             before, numbering, ledger = self._snapshot, Numbering(self._next_number), self._ledger
             parts, fields = list(before.parts), before.fields
@@ -134,6 +139,7 @@ class Index(Store):
             if tuple(parts) != before.parts:
                 self._next_number = numbering.next
                 self._publish(parts, fields)
+            return spilled
 
     def delete(self, ids: str | Iterable[str]) -> int:
         """Delete documents, and return how many there were. An id that the index lacks is no error."""
@@ -171,6 +177,14 @@ class Index(Store):
         old = self._snapshot
         self._snapshot = old.followed_by(parts, fields)
         old.cache.clear()  # Hits keep their snapshot alive, and must not keep its weights too.
+
+    def __copy__(self) -> Self:
+        """An index that is written to apart, and is tied to no folder. It shares the segments, which never change."""
+        with self._writing:
+            snapshot = self._snapshot
+            twin = type(self)(self.analyzer, cache_bytes=snapshot.cache.budget, registry=self._registry)
+            twin._snapshot, twin._next_number = snapshot.followed_by(snapshot.parts, snapshot.fields), self._next_number
+            return twin
 
     def __getstate__(self) -> tuple[Any, ...]:
         """A pickle is a whole copy, tied to no folder."""

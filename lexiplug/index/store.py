@@ -71,6 +71,11 @@ class Snapshot(ABC):
     def counts(self, term: str) -> TermCounts | None:
         """None if no live document of the corpus holds the term."""
 
+    def totals(self, term: str) -> tuple[int, int]:
+        """The term's df and cf: what shards add up. Both are 0 if the corpus lacks it."""
+        counts = self.counts(term)
+        return (counts.df, counts.cf) if counts else (0, 0)
+
     @abstractmethod
     def document(self, number: int) -> Document:
         """A copy of a stored document."""

@@ -1,7 +1,6 @@
 """What holds of every scorer's scores."""
 
 import copy
-import functools
 import math
 from collections.abc import Iterator
 
@@ -10,11 +9,11 @@ import numpy as np
 
 from lexiplug.conformance.corpora import EDGES, MIXED, Corpus, words_of
 from lexiplug.conformance.laws import Case, Target, expect, expect_equal, expect_scores, is_close, law
-from lexiplug.conformance.shard import Shard, totals_in
 from lexiplug.conformance.suites.scorer.scenes import Scene, edge_scenes, scenes
 from lexiplug.conformance.variants import corners
 from lexiplug.documents import BODY
 from lexiplug.engine.queries import QueryLike
+from lexiplug.index.shard import Shard
 from lexiplug.index.statistics import CorpusStats, FieldStats
 from lexiplug.index.store import Snapshot
 from lexiplug.scoring.explanation import Explanation, Subject
@@ -81,12 +80,12 @@ def _surroundings(corpus: Corpus) -> Iterator[tuple[str, Snapshot]]:
     whole = CorpusStats.total([snapshot.corpus, others])
 
     def everywhere(term: str) -> tuple[int, int]:
-        df, cf = totals_in(snapshot, term)
+        df, cf = snapshot.totals(term)
         return df + size, cf + 50 * size
 
     yield "", snapshot
     among = ", among 10,000,000,000 more documents that"
-    yield f"{among} lack the terms", Shard(snapshot, whole, functools.partial(totals_in, snapshot))
+    yield f"{among} lack the terms", Shard(snapshot, whole, snapshot.totals)
     yield f"{among} all hold the terms", Shard(snapshot, whole, everywhere)
 
 
@@ -112,7 +111,7 @@ def independence(target: Target, scorer: Scorer, corpus: Corpus, query: QueryLik
         expect_equal(f"the matches {what}", matched[rows].tolist(), whole.matches(docs).tolist())
     every = whole.every_score()
     for documents in filter(None, (corpus.documents[:1], corpus.documents[1:])):
-        shard = Shard(Corpus(documents).index.snapshot(), snapshot.corpus, functools.partial(totals_in, snapshot))
+        shard = Shard(Corpus(documents).index.snapshot(), snapshot.corpus, snapshot.totals)
         apart = Scene(scorer, shard, query).every_score()
         what = f"the scores in a shard of {', '.join(apart)}, under the same statistics"
         expect_scores(what, {name: every[name] for name in apart}, apart)
