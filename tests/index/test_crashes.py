@@ -95,6 +95,17 @@ def test_a_disk_that_fills_at_any_size_leaves_the_old_index_and_no_litter(tmp_pa
     assert whole_contents(folder) == whole_contents(tmp_path / "new")
 
 
+@pytest.mark.usefixtures("tiny_segments")
+def test_a_build_that_cannot_commit_frees_its_room(tmp_path, monkeypatch):
+    def full(*arguments):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "replace", full)
+    with pytest.raises(DataError, match="No space left"):
+        Index.build(tmp_path, ["plum jam " * 40] * 9)
+    assert not data_files(tmp_path)
+
+
 @pytest.mark.parametrize("error", [OSError(errno.ENOSPC, "No space left on device"), KeyboardInterrupt()])
 def test_a_failure_at_any_step_leaves_a_whole_index_and_the_save_can_be_repeated(tmp_path, changed, monkeypatch, error):
     old, new = whole_contents(tmp_path / "index"), whole_contents(tmp_path / "new")

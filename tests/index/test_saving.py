@@ -1,3 +1,4 @@
+import json
 import shutil
 from pathlib import Path
 
@@ -205,6 +206,11 @@ def test_a_function_must_be_given_again_and_be_the_same(tmp_path):
         Index.open(tmp_path)
     with pytest.raises(DataError, match=r"gives \['plum', 'jam'\] where the index has \['Plum', 'jam'\]"):
         Index.open(tmp_path, lambda text: text.lower().split())
+
+
+def test_a_function_is_sampled_on_whole_documents(tmp_path):
+    Index.build(tmp_path, [json.dumps(["plum"] * 500)], json.loads)
+    assert Engine(Index.open(tmp_path, json.loads)).search('["plum"]').ids == ["0"]
 
 
 def test_another_spec_is_refused(tmp_path):

@@ -13,13 +13,15 @@ from lexiplug.plugging.registry import Registry
 
 SAMPLED_DOCUMENTS = 16
 SAMPLE_CHARACTERS = 300
+FUNCTION_SAMPLE_CHARACTERS = 20_000
+"""A function may be meant for whole documents only, so its samples are seldom cut."""
 
 
 def describe(snapshot: Snapshot, registry: Registry) -> dict[str, Any]:
     """Samples are taken anew at each save, so that a deleted document's text does not live on in them."""
-    analyzer = snapshot.analyzer
-    samples = [[text, analyzer.terms(text)] for text in _sample_texts(snapshot)]
-    return {"spec": _spec(analyzer, registry), "samples": samples}
+    spec = _spec(snapshot.analyzer, registry)
+    texts = _sample_texts(snapshot, SAMPLE_CHARACTERS if spec else FUNCTION_SAMPLE_CHARACTERS)
+    return {"spec": spec, "samples": [[text, snapshot.analyzer.terms(text)] for text in texts]}
 
 
 def _spec(analyzer: Analyzer, registry: Registry) -> str | None:
@@ -29,13 +31,13 @@ def _spec(analyzer: Analyzer, registry: Registry) -> str | None:
         return None
 
 
-def _sample_texts(snapshot: Snapshot) -> Iterator[str]:
+def _sample_texts(snapshot: Snapshot, longest: int) -> Iterator[str]:
     docs = np.flatnonzero(snapshot.lengths if snapshot.live is None else snapshot.lengths * snapshot.live)
     for number in docs[:: len(docs) // SAMPLED_DOCUMENTS + 1].tolist():
         document = snapshot.document(number)
         texts = [text for text in (document.text, *document.fields.values()) if text and isinstance(text, str)]
         for text in texts[:2]:
-            yield text if len(text) <= SAMPLE_CHARACTERS else text[:SAMPLE_CHARACTERS].rsplit(" ", 1)[0]
+            yield text if len(text) <= longest else text[:longest].rsplit(" ", 1)[0]
 
 
 def restore(saved: dict[str, Any], given: Analyzer | None, registry: Registry, folder: Path) -> Analyzer:

@@ -64,9 +64,9 @@ class Ledger:
             written.append(entry.name)
             return Part(self._open_part(self.home, entry, None).segment, part.live)
 
-    def discard(self, written: Iterable[str]) -> None:
-        if self.home is not None:
-            disk.remove(self.home, written)
+    def discard(self, written: list[str]) -> None:
+        if written and self.home is not None:
+            disk.remove_uncommitted(self.home, written)
 
     def save(
         self,
