@@ -55,10 +55,10 @@ def _measure_here(job: Job) -> Measure:
     with tempfile.TemporaryDirectory() as scratch:
         build = _SIDES[job.side](job, Path(scratch))
         gc.freeze()  # No side pays for walks over the corpus.
-        held, cpu_started, started = _memory("VmRSS"), time.process_time(), time.perf_counter()
+        held, cpu_started, started = memory("VmRSS"), time.process_time(), time.perf_counter()
         built = build(corpus)
         ended = time.perf_counter()
-        result = Measure(ended - started, time.process_time() - cpu_started, _memory("VmHWM") - held)
+        result = Measure(ended - started, time.process_time() - cpu_started, memory("VmHWM") - held)
         if built.size != len(corpus):
             raise BenchmarkError(f"{job.side} indexed {built.size:,} of {len(corpus):,} documents")
         if not (job.saves and built.save):
@@ -69,7 +69,7 @@ def _measure_here(job: Job) -> Measure:
         return result._replace(save_seconds=saving, saved_bytes=size)
 
 
-def _memory(name: str) -> int:
+def memory(name: str) -> int:
     return 1024 * int(re.findall(rf"{name}:\s*(\d+)", Path("/proc/self/status").read_text())[0])
 
 

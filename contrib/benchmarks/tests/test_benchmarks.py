@@ -82,6 +82,18 @@ def test_a_command_gives_a_row_for_each_k(folder, tmp_path, command, column):
     assert [row["k"] for row in rows if row[column] > 0] == [1, 5]
 
 
+def test_updates_times_filters_adds_and_opening(folder, tmp_path):
+    filtered, grown, first = tables(tmp_path, "updates", folder, "--executor", "numpy", "--adds", 20)
+    assert [row["allowed"] for row in filtered if row["ratio"] > 0] == ["50%", "1%"]
+    assert [row["weights"] for row in grown if row["slowdown"] > 0] == ["cold", "warm"]
+    assert len([row for row in first if row["ratio"] > 0]) == 2
+
+
+def test_growth_streams_every_copy(folder, capsys):
+    assert main(["growth", str(folder), "--copies", "3"]) == 0
+    assert "| 600 " in capsys.readouterr().out
+
+
 def test_a_broken_command_leaves_the_others_alone(tmp_path, monkeypatch, capsys):
     (tmp_path / "broken.py").write_text("import no_such_library\n", "utf-8")
     monkeypatch.setattr(commands, "__path__", [*commands.__path__, str(tmp_path)])
