@@ -1,7 +1,5 @@
 """The command line. Each command is the `command` of the module with its name, imported only when it is run."""
 
-import atexit
-import gc
 import importlib
 import os
 from typing import Any
@@ -26,7 +24,6 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
-        atexit.register(gc.freeze)  # Looking for garbage in a process that is ending takes longer than a search.
         tolerate_any_character()
         if os.environ.get("NO_COLOR"):
             ctx.color = False
