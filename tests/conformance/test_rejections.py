@@ -10,8 +10,8 @@ from lexiplug.plugging.hookspecs import HOOKS
 
 BROKEN = broken_classes()
 SOUND = [
-    *(scorers.Sound, scorers.General, explainers.ByTerm, analyzers.Spaces, stores.ReadOnly, stores.Writable),
-    pytest.param(executors.Sorting, marks=pytest.mark.slow),
+    *(scorers.Sound, scorers.General, explainers.ByTerm, analyzers.Spaces),
+    *(pytest.param(cls, marks=pytest.mark.slow) for cls in (stores.ReadOnly, stores.Writable, executors.Sorting)),
 ]
 
 
