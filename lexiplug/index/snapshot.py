@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from lexiplug.analysis.analyzer import Analyzer
 from lexiplug.arrays import Docs, Floats, Ints, Mask, read_only
-from lexiplug.documents import BODY, Content, Document, copy_metadata
+from lexiplug.documents import BODY, Document, copy_metadata
 from lexiplug.index.hashing import Wanted
 from lexiplug.index.metadata import Span
 from lexiplug.index.ordering import IdOrder
@@ -128,17 +128,16 @@ class SegmentSnapshot(Snapshot):
 
     def document(self, number: int) -> Document:
         segment, local = self._place(number)
-        fields = {name: _as_given(content) for name, content in segment.stored.contents(local).items()}
-        return Document(segment.ids.take(np.array([local]))[0], fields.pop(BODY), fields, self.metadata(number))
+        fields, row = segment.stored.contents(local), segment.stored.metadata(local)
+        for name, content in fields.items():
+            if type(content) is not str:
+                fields[name] = list(content)
+        return Document(segment.ids.item(local), fields.pop(BODY), fields, copy_metadata(row) if row else {})
 
     def metadata(self, number: int) -> dict[str, Any]:
         segment, local = self._place(number)
         row = segment.stored.metadata(local)
         return copy_metadata(row) if row else {}
-
-
-def _as_given(content: Content) -> Content:
-    return content if isinstance(content, str) else list(content)
 
 
 def _join(arrays: Sequence[NDArray[Any]], empty: Any) -> NDArray[Any]:

@@ -12,7 +12,7 @@ class Stored(Protocol):
     """Callers copy what they get from here before they hand it out."""
 
     def contents(self, number: int) -> dict[str, Content]:
-        """The body and the fields that a document was given."""
+        """The body and the fields that a document was given, in a new dict."""
 
     def metadata(self, number: int) -> dict[str, Any] | None: ...
 
