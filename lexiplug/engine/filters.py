@@ -36,7 +36,7 @@ class Filter:
         """The filter for the arguments of `search`; None if they filter nothing."""
         # A frozenset remembers its hash, so passing the same one again costs nothing.
         allowed = None if ids is None else frozenset(ids if isinstance(ids, frozenset) else checked_ids(ids))
-        condition = None if where is None or where == {} else parse_where(where)
+        condition = None if where is None or (isinstance(where, dict) and not where) else parse_where(where)
         required = _distinct(*_words(require, "require"), *_texts(phrases, "phrases")) if require or phrases else ()
         excluded = _distinct(*_words(exclude, "exclude")) if exclude else ()
         if condition is None and allowed is None and not required and not excluded:

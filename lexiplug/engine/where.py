@@ -58,7 +58,7 @@ def parse_where(where: object, depth: int = 1) -> Condition:
                 raise UsageError(f"{key} takes a list of conditions, not {value!r}")
             inner = tuple(parse_where(item, depth + 1) for item in value)
             parts.append(Condition("$or" if key == "$or" else "$and", inner))
-        elif isinstance(value, list | tuple | Set | np.ndarray):
+        elif isinstance(value, list | tuple | Set) or (isinstance(value, np.ndarray) and value.ndim):
             parts.append(_Holds(key, tuple(dict.fromkeys(_exactly(key, item) for item in value))))
         else:
             parts.append(_Holds(key, (_range(key, value) if isinstance(value, Mapping) else _exactly(key, value),)))
@@ -66,7 +66,7 @@ def parse_where(where: object, depth: int = 1) -> Condition:
 
 
 def _key(name: str, value: object) -> Key:
-    key = key_of(value.item() if isinstance(value, np.generic) else value)
+    key = key_of(value.item() if isinstance(value, np.number | np.bool_ | np.str_) else value)
     if key is None:
         raise UsageError(f"where cannot compare {name!r} with {value!r}: use a string, a number, a boolean or None")
     return key

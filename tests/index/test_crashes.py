@@ -5,10 +5,8 @@ import itertools
 import os
 import random
 import shutil
-import signal
 import subprocess
 import sys
-import time
 
 import pytest
 from index.helpers import contents, data_files, index_of
@@ -17,17 +15,32 @@ from lexiplug import DataError, Document, Engine, Index
 
 resource = pytest.importorskip("resource")
 
-SAVER = """
-import itertools, sys, lexiplug
+KILLER = """
+import itertools, os, signal, sys, time, filelock, lexiplug
 
-index = lexiplug.Index.open(sys.argv[1])
-for step in itertools.count(index["last"].metadata["step"] + 1):
-    index.add(lexiplug.Document(f"d{(7 * step + n) % 60}", f"plum s{step} " * (n + 1)) for n in range(7))
-    index.delete(f"d{11 * step % 60}")
-    index.add(lexiplug.Document("last", metadata={"step": step}))
-    index.save(sys.argv[1])
-    print(step, flush=True)
+def save_for_ever(reports):
+    index = lexiplug.Index.open(sys.argv[1])
+    for step in itertools.count(index["last"].metadata["step"] + 1):
+        index.add(lexiplug.Document(f"d{(7 * step + n) % 60}", f"plum s{step} " * (n + 1)) for n in range(7))
+        index.delete(f"d{11 * step % 60}")
+        index.add(lexiplug.Document("last", metadata={"step": step}))
+        index.save(sys.argv[1])
+        os.write(reports, b"%d\\n" % step)
+
+lexiplug.Index()
+for delay in sys.stdin:
+    reading, writing = os.pipe()
+    if not (saver := os.fork()):
+        save_for_ever(writing)
+    os.close(writing)
+    with open(reading) as reports:
+        first = reports.readline()
+        time.sleep(float(delay))
+        os.kill(saver, signal.SIGKILL)
+        assert os.waitpid(saver, 0)[1] == signal.SIGKILL
+        print((first + reports.read()).split()[-1], flush=True)
 """
+"""For each delay that it reads, it kills a saver of its own and prints the last step that was reported as saved."""
 
 
 def state_after(steps):
@@ -44,21 +57,18 @@ def whole_contents(folder):
     return contents(index), Engine(index).search("plum", 99)
 
 
-@pytest.mark.parametrize("kills", [3, pytest.param(200, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("kills", [10, pytest.param(200, marks=pytest.mark.slow)])
 def test_a_killed_save_leaves_the_old_index_or_the_new(tmp_path, kills):
     state_after(0).save(tmp_path)
     moments = random.Random(0)
-    for _ in range(kills):
-        with subprocess.Popen([sys.executable, "-c", SAVER, tmp_path], stdout=subprocess.PIPE) as saver:
-            first = saver.stdout.readline()
-            time.sleep(moments.uniform(0, 0.03))
-            saver.kill()
-            reported = int((first + saver.stdout.read()).split()[-1])
-        assert saver.returncode == -signal.SIGKILL
-        step = Index.open(tmp_path)["last"].metadata["step"]
-        assert step in (reported, reported + 1)
-        expected = state_after(step)
-        assert whole_contents(tmp_path) == (contents(expected), Engine(expected).search("plum", 99))
+    command = [sys.executable, "-c", KILLER, tmp_path]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as killer:
+        for _ in range(kills):
+            print(moments.uniform(0, 0.05), file=killer.stdin, flush=True)
+            reported, step = int(killer.stdout.readline()), Index.open(tmp_path)["last"].metadata["step"]
+            assert step in (reported, reported + 1)
+            expected = state_after(step)
+            assert whole_contents(tmp_path) == (contents(expected), Engine(expected).search("plum", 99))
     index = Index.open(tmp_path)
     index.save(tmp_path)
     assert len(data_files(tmp_path)) == sum(1 + (part.live is not None) for part in index.snapshot().parts)

@@ -112,6 +112,8 @@ def test_a_changed_set_or_index_is_never_served_an_old_mask():
         ({"where": {"year": {"gt": 1, "lt": "z"}}}, "all numbers or all strings"),
         ({"where": {"year": float("nan")}}, "cannot compare"),
         ({"where": {"$or": {"year": 1}}}, "list of conditions"),
+        ({"where": np.ones(4, bool)}, "allow ids with ids="),
+        ({"where": {"day": np.datetime64("2020-01-01", "ns")}}, "cannot compare"),
         ({"require": [3]}, "string or a list of strings"),
         ({"phrases": "?!"}, "keeps none of it"),
         ({"min_score": float("nan")}, "min_score"),
