@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 
 import attrs
+import numpy as np
 
 from lexiplug.arrays import Floats, read_only
 from lexiplug.engine.queries import QueryLike
@@ -13,6 +14,8 @@ from lexiplug.evaluation.audit import audit, self_hits
 from lexiplug.evaluation.judgments import Judgments, JudgmentsLike
 from lexiplug.evaluation.metrics import DEFAULT_METRICS, Metric, Relevant
 from lexiplug.evaluation.runs import Ranked, Ties, search_run, write_run
+
+_OTHERS = 16
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -86,6 +89,14 @@ class Evaluator:
         found = Relevant.among([ranked.ids for ranked in run], self.relevant)
         per_query = {str(metric): read_only(metric.measure(found, self.ideal)) for metric in self.metrics}
         return Evaluation(per_query, dict(zip(self.judgments.queries, run, strict=True)), self.problems)
+
+    def by_chance(self, evaluation: Evaluation) -> Floats:
+        """The first metric for each query, if it were given the hits of others: a mean over a few of them."""
+        hits = [ranked.ids for ranked in evaluation.run.values()]
+        shifts = np.random.default_rng(0).permutation(range(1, len(hits)))[:_OTHERS].tolist()
+        found = (Relevant.among(hits[shift:] + hits[:shift], self.relevant) for shift in shifts)
+        mean: Floats = np.mean([self.metrics[0].measure(one, self.ideal) for one in found], axis=0)
+        return mean
 
 
 def evaluate(

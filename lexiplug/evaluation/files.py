@@ -16,6 +16,7 @@ from lexiplug.reading.files import LineError, Record, lines_of, open_text
 from lexiplug.reading.records import read_records
 
 _QUERY_ID = ("query_id", "qid", "q_id", "topic_id", "topic")
+_OWN_ID = (*_QUERY_ID, "id", "_id")
 _QUERY_TEXT = ("text", "query", "query_text", "question", "title")
 _DOC_ID = ("corpus_id", "doc_id", "document_id", "docno", "did", "pid", "passage_id", "doc", "document")
 _GRADE = ("score", "relevance", "rel", "grade", "label", "judgment", "rating")
@@ -84,7 +85,7 @@ def _read_queries(path: Path, encoding: str) -> dict[str, str]:
     texts: dict[str, str] = {}
     rows = _Rows(path, _QUERY_TEXT, _BARE_QUERIES, encoding)
     for _ in rows:
-        name, text = rows.cell((*_QUERY_ID, "id", "_id"), "query id"), rows.cell(_QUERY_TEXT, "query", empty=True)
+        name, text = rows.cell(_OWN_ID, "query id"), rows.cell(_QUERY_TEXT, "query", empty=True)
         if texts.setdefault(name, text) != text:
             raise rows.error(f"the id {name!r} is already that of another query")
     return texts
@@ -108,12 +109,17 @@ class _Rows:
             lines = ((number, line.strip()) for number, line in enumerate(lines_of(stream), 1) if line.strip())
             top = list(itertools.islice(lines, 30))
             is_json = bool(top) and top[0][1].startswith(("{", "["))
-            cells = (cell.strip('" ') for _, line in top for cell in re.split("[\t,;|]", line))
-            if not is_json and not find_column(cells, self._expected):
+            if not is_json and not any(self._is_header(line) for _, line in top):
                 yield from self._bare_records(itertools.chain(top, lines))
                 return
         format = "json" if is_json else "tsv"
         yield from read_records(self._path, expected=self._expected, format=format, encoding=self._encoding)
+
+    def _is_header(self, line: str) -> bool:
+        """One name is not enough, for a query or an id may be that very word."""
+        cells = [cell.strip('" ') for cell in re.split("[\t,;|]", line)]
+        expected = find_column(cells, self._expected)
+        return bool(expected and find_column(set(cells) - {expected}, (*_OWN_ID, *_QUERY_TEXT, *_GRADE)))
 
     def _bare_records(self, lines: Iterator[tuple[int, str]]) -> Iterator[Record]:
         names = None

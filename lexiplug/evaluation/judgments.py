@@ -1,9 +1,9 @@
 """Queries, and the documents that are relevant to each."""
 
-import math
-import numbers
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
+
+import numpy as np
 
 from lexiplug.documents import checked_id, checked_ids
 from lexiplug.engine.queries import QueryLike
@@ -67,7 +67,7 @@ def _merge(known: dict[str, float], given: Grades, query: str) -> None:
     graded = given if isinstance(given, Mapping) else dict.fromkeys(checked_ids(given), 1)
     for key, grade in graded.items():
         doc = checked_id(key)
-        if not isinstance(grade, int | numbers.Real) or not abs(grade) < math.ldexp(1, 63):
+        if not isinstance(grade, int | float | np.number | np.bool_) or not abs(grade) < 1e18:
             raise DataError(f"the grade of {doc!r} for the query {query!r} must be a finite number; got {grade!r}")
-        if known.setdefault(doc, grade) != grade:
+        if known.setdefault(doc, int(grade) if grade == int(grade) else float(grade)) != grade:
             raise DataError(f"{doc!r} is graded both {known[doc]} and {grade} for the query {query!r}")

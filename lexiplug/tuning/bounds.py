@@ -8,7 +8,7 @@ with positive weights, and is tight for one that is an idf times a function of f
 
 import math
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -64,7 +64,7 @@ class Bounds:
             return None
         slots = np.concatenate([self._slots[span] for span, _ in held])
         weights = np.concatenate([self._base[span] if by == 1 else by * self._base[span] for span, by in held])
-        parts = np.bincount(slots, weights, self._classes * self._size).reshape(self._classes, -1)
+        parts: Any = np.bincount(slots, weights, self._classes * self._size).reshape(self._classes, -1)
         parts[:, dropped] = 0
         docs = self._contenders(parts, relevant, k)
         if docs is None:

@@ -21,6 +21,7 @@ class Effect:
     """In sample."""
     gain: Difference
     """Cross-validated."""
+    helped: bool
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -37,6 +38,8 @@ class Tuning:
     in_sample: float
     gain: Difference
     """Cross-validated less untuned."""
+    verdict: Literal["gain", "no gain"]
+    """A gain has its whole interval above 0, and hits that fit their own judgments better than other queries'."""
     effects: Mapping[str, Effect | None]
     """By feature; None where the grid cannot tell."""
     sweeps: Sequence[Sweep]
@@ -56,10 +59,6 @@ class Tuning:
         return {point: score for sweep in self.sweeps for point, score in sweep.scores.items()}
 
     @property
-    def verdict(self) -> Literal["gain", "no gain"]:
-        return "gain" if self.gain.better and not self.no_signal else "no gain"
-
-    @property
     def recommended(self) -> Scorer:
         """`scorer` if its gain holds on held-out queries, and otherwise `start`."""
         return self.scorer if self.verdict == "gain" else self.start
@@ -69,8 +68,8 @@ class Tuning:
         """`effects` in brief: `delta_helped` (on held-out queries) and `best_without_delta` (in sample), say."""
         found: dict[str, bool | float | None] = {}
         for feature, effect in self.effects.items():
-            found[f"{feature}_helped"] = effect and effect.gain.better
-            found[f"best_without_{feature}"] = effect and effect.best_without
+            found[f"{feature}_helped"] = effect.helped if effect else None
+            found[f"best_without_{feature}"] = effect.best_without if effect else None
         return found
 
     def spec(self, scorer: Scorer | None = None) -> str:
@@ -106,7 +105,7 @@ class Tuning:
         if self.no_signal:
             return f"No gain, and no signal: {self.metric} is the same at all {len(self.grid):,} points, so none wins."
         change = f"{self.metric} changes by {self.gain.described}"
-        if self.gain.better:
+        if self.verdict == "gain":
             return f"The gain holds on held-out queries: {change}. Use the tuned scorer."
         return f"No gain on held-out queries: {change}, {_doubt(self.gain)}. Keep the untuned scorer."
 
@@ -116,7 +115,7 @@ class Tuning:
                 yield f"This grid cannot tell whether {feature} helped."
             else:
                 yield (
-                    f"{feature.capitalize()} {'helped' if effect.gain.better else 'did not help'} on held-out queries: "
+                    f"{feature.capitalize()} {'helped' if effect.helped else 'did not help'} on held-out queries: "
                     f"{effect.gain.described} against tuning without it, "
                     f"whose best is {effect.best_without:.4f} in sample."
                 )
@@ -129,6 +128,8 @@ class Tuning:
 
 
 def _doubt(gain: Difference) -> str:
+    if gain.better:
+        return "but the hits fit the judgments no better than other queries' hits do, so check the ids"
     if gain.worse:
         return "which is a loss"
     if not gain.enough_changed:

@@ -7,7 +7,7 @@ from typing import TypeAlias
 from lexiplug.arrays import Floats, Mask
 from lexiplug.documents import BODY
 from lexiplug.engine.searcher import Searcher
-from lexiplug.evaluation.evaluator import Evaluator
+from lexiplug.evaluation.evaluator import Evaluation, Evaluator
 from lexiplug.index.statistics import in_field_order
 from lexiplug.index.store import Store
 from lexiplug.scoring.scorer import Scorer
@@ -24,6 +24,7 @@ class Measurements:
     def __init__(self, engine: Searcher, evaluator: Evaluator, progress: Progress | None = None) -> None:
         self._engine, self._evaluator = engine, evaluator
         self._progress: Progress = progress or (lambda done, total: None)
+        self.queries = evaluator.judgments.queries
         self._known: dict[Scorer, Floats] = {}
 
     def take(self, scorers: Sequence[Scorer]) -> None:
@@ -33,21 +34,24 @@ class Measurements:
             self._take(fresh[start : start + MOST_POINTS], total)
 
     def _take(self, points: Sequence[Scorer], total: int) -> None:
-        before = len(self._known)
+        before, metric = len(self._known), str(self._evaluator.metrics[0])
 
         def report(share: float) -> None:
             self._progress(before + int(share * len(points)), total)
 
         together = measure_together(self._engine, self._evaluator, points, report)
         for row, point in enumerate(points):
-            self._known[point] = together[row] if together else self._search(point)
+            self._known[point] = together[row] if together else self._search(point).values(metric)
             report(1 if together else (row + 1) / len(points))
 
-    def _search(self, point: Scorer) -> Floats:
-        (values,) = self._evaluator.evaluate(self._engine.with_scorer(point)).per_query.values()
+    def _search(self, point: Scorer) -> Evaluation:
+        evaluation = self._evaluator.evaluate(self._engine.with_scorer(point))
         if isinstance(index := getattr(self._engine, "index", None), Store):
-            index.snapshot().cache.clear()  # No point is searched twice, so its weights would only fill memory.
-        return values
+            index.snapshot().cache.clear()  # A grid's worth of weights would only fill memory.
+        return evaluation
+
+    def by_chance(self, scorer: Scorer) -> Floats:
+        return self._evaluator.by_chance(self._search(scorer))
 
     def __getitem__(self, scorer: Scorer) -> Floats:
         if scorer not in self._known:
@@ -57,7 +61,7 @@ class Measurements:
     @functools.cached_property
     def fields(self) -> tuple[str, ...]:
         # An engine need not have one index to ask, but its hits always have documents.
-        found = self._engine.search_many(self._evaluator.judgments.queries.values())
+        found = self._engine.search_many(self.queries.values())
         hits = {hit.id: hit for hits in found for hit in hits}.values()
         return in_field_order([BODY, *(name for hit in hits for name, text in hit.document.fields.items() if text)])
 

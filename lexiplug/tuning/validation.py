@@ -1,5 +1,6 @@
 """Runs a tuner under cross-validation: every query is scored by a choice that was made without it."""
 
+import functools
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -41,8 +42,10 @@ def tune(
     evaluator = Evaluator(engine, judgments, [metric], drop_self_hits=drop_self_hits, ties=ties)
     chosen = tuner_for(engine, tuner, grid)
     fold_of = _deal(engine, evaluator.judgments.queries.values(), folds)
-    validation = _Validation(engine.scorer, Measurements(engine, evaluator, progress), fold_of, chosen)
-    untuned, held_out = validation.measurements[engine.scorer], validation.held_out()
+    measurements = Measurements(engine, evaluator, progress)
+    validation = _Validation(engine.scorer, measurements, fold_of, chosen)
+    untuned = measurements[engine.scorer]
+    gain = validation.against(untuned)
     whole = Sweep({}, {point: score for sweep in validation.sweeps for point, score in sweep.scores.items()})
     no_signal = len(whole.top) == len(whole.scores) > 1
     return Tuning(
@@ -51,10 +54,11 @@ def tune(
         start=engine.scorer,
         scorer=engine.scorer if no_signal else validation.choice.scorer,
         untuned=float(untuned.mean()),
-        cross_validated=float(held_out.mean()),
+        cross_validated=float(validation.held_out.mean()),
         in_sample=whole.scores[validation.choice.scorer],
-        gain=Difference.between(untuned, held_out, evaluator.judgments.queries),
-        effects={name: validation.effect(name, evaluator.judgments.queries) for name in validation.choice.without},
+        gain=gain,
+        verdict="gain" if not no_signal and validation.holds(gain) else "no gain",
+        effects={name: validation.effect(name) for name in validation.choice.without},
         sweeps=validation.sweeps,
         tied=len(whole.top),
         no_signal=no_signal,
@@ -96,26 +100,38 @@ class _Validation:
     """A tuner's choice on all the queries, and its choice without each fold."""
 
     def __init__(self, start: Scorer, measurements: Measurements, fold_of: Ints, tuner: Tuner) -> None:
-        self.measurements, self._fold_of = measurements, fold_of
+        self._measurements, self._fold_of = measurements, fold_of
         everything = Trials(measurements, np.ones(len(fold_of), np.bool_))
         self.choice, self.sweeps = _choose(tuner, start, everything), everything.sweeps
         trainings = (Trials(measurements, fold_of != fold) for fold in range(int(fold_of.max()) + 1))
         self.fold_choices = [_choose(tuner, start, trials) for trials in trainings]
+        self.held_out = self._held_out([choice.scorer for choice in self.fold_choices])
 
-    def held_out(self, scorers: Sequence[Scorer] | None = None) -> Floats:
+    def _held_out(self, scorers: Sequence[Scorer]) -> Floats:
         """Each query's metric under its own fold's scorer."""
         values = np.empty(len(self._fold_of))
-        for fold, scorer in enumerate(scorers or [choice.scorer for choice in self.fold_choices]):
-            np.copyto(values, self.measurements[scorer], where=self._fold_of == fold)
+        for fold, scorer in enumerate(scorers):
+            np.copyto(values, self._measurements[scorer], where=self._fold_of == fold)
         return values
 
-    def effect(self, feature: str, queries: Iterable[str]) -> Effect | None:
+    def against(self, baseline: Floats) -> Difference:
+        return Difference.between(baseline, self.held_out, self._measurements.queries)
+
+    def holds(self, gain: Difference) -> bool:
+        return gain.better and self._beats_chance
+
+    @functools.cached_property
+    def _beats_chance(self) -> bool:
+        """Even shuffled judgments reward a taste for the kind of document that gets judged: short ones, say."""
+        return self.against(self._measurements.by_chance(self.choice.scorer)).better
+
+    def effect(self, feature: str) -> Effect | None:
         best = self.choice.without[feature]
         plain = [scorer for choice in self.fold_choices if (scorer := choice.without.get(feature))]
         if best is None or len(plain) < len(self.fold_choices):
             return None
-        gain = Difference.between(self.held_out(plain), self.held_out(), queries)
-        return Effect(float(self.measurements[best].mean()), gain)
+        gain = self.against(self._held_out(plain))
+        return Effect(float(self._measurements[best].mean()), gain, self.holds(gain))
 
 
 def _choose(tuner: Tuner, start: Scorer, trials: Trials) -> Choice:

@@ -97,7 +97,7 @@ def test_users_text_stays_text_in_the_report_and_the_terminal(sample, judgments,
     ("collection", "scorer", "figure", "point"),
     [
         ("scifact", "bm25", 0.6643, ""),
-        ("scifact", "bm25-plus", 0.6661, "k1=2,b=1,delta=0.25"),
+        pytest.param("scifact", "bm25-plus", 0.6661, "k1=2,b=1,delta=0.25", marks=pytest.mark.slow),
         pytest.param("scifact", "bm25l", 0.6676, "k1=2,b=1,delta=0.25", marks=pytest.mark.slow),
         pytest.param("nfcorpus", "bm25", 0.3096, "k1=2,b=0.5", marks=pytest.mark.slow),
         pytest.param("nfcorpus", "bm25-plus", 0.3096, "k1=2,b=0.5,delta=0", marks=pytest.mark.slow),

@@ -42,6 +42,13 @@ def test_shuffled_judgments_show_no_gain(engine, judgments, scorer, seed):
     assert tuning.conclusions[0].startswith("No gain")
 
 
+def test_a_taste_for_short_documents_is_no_gain_on_shuffled_judgments(engine, judgments):
+    tuning = lexiplug.tune(engine.with_scorer("bm25-plus"), shuffled(judgments, 7))
+    assert tuning.gain.better, "the sample's long documents are relevant to nothing, whatever the order of judgments"
+    assert tuning.verdict == "no gain"
+    assert "check the ids" in tuning.conclusions[0]
+
+
 @pytest.mark.parametrize("scorer", ["bm25", "bm25f"])
 def test_each_fold_chooses_as_if_its_queries_did_not_exist(engine, judgments, scorer):
     engine, judgments = engine.with_scorer(scorer), shuffled(judgments, 5)

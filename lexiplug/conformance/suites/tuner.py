@@ -1,12 +1,11 @@
 """The laws of a tuner, tested on a scorer of the kit's own."""
 
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
 import attrs
 import numpy as np
-from hypothesis import strategies as st
 from hypothesis.strategies import SearchStrategy
 
 from lexiplug import limits
@@ -27,10 +26,10 @@ from lexiplug.scoring.term_scorer import TermScorer
 from lexiplug.tuning.grid import value_at
 from lexiplug.tuning.result import Tuning
 from lexiplug.tuning.trials import Measurements, Trials
-from lexiplug.tuning.tuner import Tuner
+from lexiplug.tuning.tuner import Choice, Tuner
 from lexiplug.tuning.validation import tune
 
-_QUERIES = (*WORDS, *map(" ".join, itertools.pairwise(WORDS)))
+_QUERIES = sorted([*WORDS, *map(" ".join, itertools.pairwise(WORDS))])
 
 
 @attrs.frozen
@@ -59,16 +58,30 @@ def _scorer_for(target: Target, tuner: Tuner) -> Scorer:
     raise UnfitCaseError("it fits neither the kit's scorer nor an installed one")
 
 
-def _tune(target: Target, tuner: Tuner, relevant: Sequence[int], **options: Any) -> Tuning:
+def _engine(target: Target, tuner: Tuner, corpus: Corpus) -> Engine:
+    return Engine(corpus.index, _scorer_for(target, tuner), executor="numpy", registry=target.registry)
+
+
+def _judgments(relevant: Sequence[int]) -> dict[str, list[str]]:
     """The i-th query's one relevant document is the `relevant[i]`-th of the corpus."""
     ids = [str(document.id) for document in MIXED.documents]
-    judgments = {query: [ids[place % len(ids)]] for query, place in zip(_QUERIES, relevant, strict=True)}
-    engine = Engine(MIXED.index, _scorer_for(target, tuner), executor="numpy", registry=target.registry)
-    return tune(engine, judgments, tuner=tuner, folds=2, **options)
+    return {query: [ids[place % len(ids)]] for query, place in zip(_QUERIES, relevant, strict=True)}
+
+
+def _tune(target: Target, tuner: Tuner, relevant: Sequence[int], **options: Any) -> Tuning:
+    return tune(_engine(target, tuner, MIXED), _judgments(relevant), tuner=tuner, folds=2, **options)
+
+
+def _lessons(target: Target, tuner: Tuner, relevant: Sequence[int]) -> list[Callable[[], Choice]]:
+    """For each query, a call of `choose` with that query alone to train on."""
+    engine = _engine(target, tuner, MIXED)
+    measurements = Measurements(engine, Evaluator(engine, _judgments(relevant), "ndcg"))
+    alone = np.eye(len(_QUERIES), dtype=np.bool_)
+    return [lambda row=row: tuner.choose(engine.scorer, Trials(measurements, row)) for row in alone]  # type: ignore[misc]
 
 
 def _tunings(target: Target) -> dict[str, SearchStrategy[Any]]:
-    places = st.binary(min_size=len(_QUERIES), max_size=len(_QUERIES)).map(list)
+    places = strategies.picks(range(len(MIXED.documents)), len(_QUERIES), len(_QUERIES))
     return {"tuner": strategies.one_of(target.instances), "relevant": places}
 
 
@@ -92,12 +105,11 @@ def picks_the_best(target: Target, tuner: Tuner, relevant: Sequence[int]) -> Non
 @law(edges=_edge_tunings)
 def keeps_nothing(target: Target, tuner: Tuner, relevant: Sequence[int]) -> None:
     """A choice rests on its own trials alone. What one call kept for the next would leak held-out queries."""
-    first = _tune(target, tuner, relevant)
-    for others in ([place + 1 for place in relevant], relevant[::-1]):
-        _tune(target, tuner, others)
-        again = _tune(target, tuner, relevant)
-        expect_equal("the points swept, after tuning on other judgments", [*first.grid], [*again.grid])
-        expect_equal("the folds' choices, after tuning on other judgments", first.fold_choices, again.fold_choices)
+    lessons = _lessons(target, tuner, relevant)
+    first = [lesson() for lesson in lessons]
+    for (row, lesson), earlier in itertools.product(enumerate(lessons), lessons):
+        earlier()
+        expect_equal(f"the choice for {_QUERIES[row]!r}, after one for another query", first[row], lesson())
 
 
 @law(edges=_tuners)
@@ -126,7 +138,7 @@ def refuses_a_large_grid(target: Target, tuner: Tuner) -> None:
 @law(edges=_tuners)
 def ties_go_to_the_plain(target: Target, tuner: Tuner) -> None:
     """Where every point scores the same, a feature is not preferred to doing without it."""
-    engine = Engine(Corpus.of([("plum fig", "oat")]).index, _scorer_for(target, tuner), registry=target.registry)
+    engine = _engine(target, tuner, Corpus.of([("plum fig", "oat")]))
     trials = Trials(Measurements(engine, Evaluator(engine, {"plum": ["d1"]}, "ndcg")), np.ones(1, np.bool_))
     choice = tuner.choose(engine.scorer, trials)
     for feature, plain in choice.without.items():

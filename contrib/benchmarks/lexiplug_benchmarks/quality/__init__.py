@@ -1,0 +1,1 @@
+"""The measurements behind docs/quality.md, and the page itself."""
