@@ -25,10 +25,18 @@ def _instances(target: Target) -> st.SearchStrategy[Any]:
     return st.builds(functools.partial(varied, target), st.sampled_from(target.instances), changes)
 
 
+def picks(values: Sequence[Any], fewest: int, most: int) -> st.SearchStrategy[list[Any]]:
+    """A list of values in one draw, which is much faster than a draw for each.
+
+    It is drawn as text in private-use characters. Into bytes, ordinary text and large integers Hypothesis mixes the
+    literals of whatever modules are loaded, and a failure would then not repeat in another process.
+    """
+    by_letter = {chr(0xF0000 + place): value for place, value in enumerate(values)}
+    return st.text("".join(by_letter), min_size=fewest, max_size=most).map(lambda text: [*map(by_letter.get, text)])
+
+
 def phrases(longest: int, words: Sequence[str] = WORDS, shortest: int = 0) -> st.SearchStrategy[str]:
-    # One draw for a whole phrase is ten times as fast as one for each word.
-    draws = st.binary(min_size=shortest, max_size=longest)
-    return draws.map(lambda codes: " ".join(words[code % len(words)] for code in codes))
+    return picks(words, shortest, longest).map(" ".join)
 
 
 def corpora(most: int = 12) -> st.SearchStrategy[Corpus]:
@@ -92,6 +100,7 @@ PIECES = (
 
 def texts() -> st.SearchStrategy[str]:
     """Words and separators of many scripts, run together, with now and then any character at all."""
-    pieces = st.binary(max_size=24).map(lambda codes: "".join(PIECES[code % len(PIECES)] for code in codes))
-    character = st.integers(0, 0x2FFFF).map(lambda code: "" if 0xD800 <= code <= 0xDFFF else chr(code))
+    pieces = picks(PIECES, 0, 24).map("".join)
+    codes = st.builds(lambda high, low: 256 * high + low, *(picks(range(size), 1, 1).map(sum) for size in (768, 256)))
+    character = codes.map(lambda code: "" if 0xD800 <= code <= 0xDFFF else chr(code))
     return pieces | st.tuples(pieces, character, pieces).map("".join)

@@ -42,6 +42,21 @@ def test_a_failure_is_the_same_every_time():
     assert str(run(scorers.ScaledByTheMaximum, "independence")) == str(run(scorers.ScaledByTheMaximum, "independence"))
 
 
+def test_the_cases_do_not_depend_on_which_modules_are_loaded(tmp_path, monkeypatch):
+    def cases():
+        seen = []
+        for check in conformance.checks("builtin", "bm25", laws=["offsets", "term-overlap"], registry=registry_of()):
+            attrs.evolve(check, law=attrs.evolve(check.law, test=lambda _, **case: seen.append(repr(case)))).run()
+        return seen
+
+    before = cases()
+    module = types.ModuleType("literals")
+    module.__file__ = str(tmp_path / "literals.py")
+    Path(module.__file__).write_text(repr([(b"x" * size, "x" * size, 100 + size) for size in range(1, 20)]))
+    monkeypatch.setitem(sys.modules, "literals", module)
+    assert cases() == before
+
+
 def test_an_error_in_a_plugin_is_a_failure_that_names_its_place():
     class WritesToItsPostings(scorers.Sound):
         def weigh(self, postings, corpus):
