@@ -2,8 +2,8 @@
 
 import itertools
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence, Sized
-from typing import ClassVar, NamedTuple
+from collections.abc import Container, Iterable, Iterator, Sequence, Sized
+from typing import ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -21,6 +21,10 @@ class Token(NamedTuple):
     start: int
     end: int
     """`text[start:end]` is what the term was made from."""
+
+
+Match: TypeAlias = tuple[str, int, int]
+"""A token's term, start and end."""
 
 
 class Vocabulary(dict[str, int]):
@@ -57,6 +61,10 @@ class Analyzer(Component, ABC):
         """The terms of `tokens`, for a query."""
         return [token.term for token in self.tokens(text)]
 
+    def find(self, text: str, terms: Container[str]) -> list[Match]:
+        """Where `tokens` has any of these terms, for a snippet."""
+        return matches_among(self.tokens(text), terms)
+
     def scan(self, texts: Sequence[str], vocabulary: Vocabulary) -> Iterator[TokenBlock]:
         """The terms and positions of `tokens` for many texts, in order, for indexing."""
         for rows in in_blocks(lengths_of(texts)):
@@ -67,6 +75,10 @@ class Analyzer(Component, ABC):
             if falls.any() or (positions < 0).any():
                 raise PluginError(f"{type(self).__name__}.tokens gave positions that fall or are negative")
             yield TokenBlock(vocabulary.number([token.term for token in tokens]), positions, counts)
+
+
+def matches_among(tokens: Iterable[Token], terms: Container[str]) -> list[Match]:
+    return [(term, start, end) for term, _, start, end in tokens if term in terms and end > start]
 
 
 def given_block(texts: Sequence[Sequence[str]], vocabulary: Vocabulary) -> TokenBlock:

@@ -35,7 +35,7 @@ class StandardAnalyzer(WordAnalyzer):
     def __init_subclass__(cls) -> None:
         # The fast routes know only this class's words, so a subclass that finds its own goes through `tokens`.
         if not {"split", "tokens"}.isdisjoint(vars(cls)):
-            for route in {"scan", "terms"} - vars(cls).keys():
+            for route in {"find", "scan", "terms"} - vars(cls).keys():
                 setattr(cls, route, getattr(Analyzer, route))
 
     @staticmethod

@@ -3,13 +3,23 @@
 import functools
 import itertools
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from lexiplug.analysis.analyzer import Analyzer, Token, TokenBlock, Vocabulary, count_up, in_blocks, lengths_of
-from lexiplug.analysis.chunks import ChunkNumberer, Growing
+from lexiplug.analysis.analyzer import (
+    Analyzer,
+    Match,
+    Token,
+    TokenBlock,
+    Vocabulary,
+    count_up,
+    in_blocks,
+    lengths_of,
+    matches_among,
+)
+from lexiplug.analysis.chunks import ChunkNumberer, Growing, separator_table
 from lexiplug.arrays import Ints, Mask, offsets_of, ranges
 
 _PLAIN_LENGTH = 64
@@ -28,7 +38,7 @@ class Spelled(NamedTuple):
 class WordAnalyzer(Analyzer):
     """Three steps: `prepare` the text, `split` it into words, `refine` the words into terms.
 
-    Text repeats, so indexing cuts it at `separators` and runs the last two steps once for each distinct chunk.
+    Text repeats, so `scan` and `find` cut it at `separators` and run the last two steps once for each distinct chunk.
     That is sound if `split` ignores the case of ASCII letters, looks past no separator, and gives a short chunk of
     ASCII letters and digits as one lower-case word.
     """
@@ -60,10 +70,30 @@ class WordAnalyzer(Analyzer):
         return words
 
     def tokens(self, text: str) -> list[Token]:
-        words = list(self.split(self.prepare(text)))
+        return self._refined(list(self.split(self.prepare(text))))
+
+    def _refined(self, words: list[Token]) -> list[Token]:
         terms = self.refine([word.term for word in words])
         pairs = zip(terms, words, strict=True)
         return [word if term is word.term else Token(term, *word[1:]) for term, word in pairs if term]
+
+    def find(self, text: str, terms: Container[str]) -> list[Match]:
+        blanked = self.prepare(text).encode("utf-8", "surrogatepass").translate(separator_table(self.separators))
+        chunks = blanked.decode("utf-8", "surrogatepass").split(" ")
+        found = self._find_in_each(list(dict.fromkeys(filter(None, chunks))), terms)
+        before = list(itertools.accumulate(map(len, chunks), initial=0))
+        return [
+            (term, before[row] + row + start, before[row] + row + end)
+            for row in itertools.compress(itertools.count(), map(found.get, chunks))
+            for term, start, end in found[chunks[row]]
+        ]
+
+    def _find_in_each(self, chunks: list[str], terms: Container[str]) -> dict[str, list[Match]]:
+        odd = [chunks[row] for row in _odd_rows(chunks)]
+        found = {chunk: matches_among(self._refined(list(self.split(chunk))), terms) for chunk in odd}
+        plain = list(itertools.filterfalse(found.__contains__, chunks)) if found else chunks
+        pairs = zip(plain, self.refine(plain), strict=True)
+        return found | {word: [(term, 0, len(word))] for word, term in pairs if term and term in terms}
 
     def scan(self, texts: Sequence[str], vocabulary: Vocabulary) -> Iterator[TokenBlock]:
         lengths = lengths_of(texts)
@@ -80,6 +110,18 @@ class WordAnalyzer(Analyzer):
             yield chunks.expand(numbers, bounds)
 
 
+def _odd_rows(chunks: list[str]) -> list[int]:
+    """The places of the chunks that need `split`. Each of the others is one word as it stands."""
+    joined = "".join(chunks)
+    if joined.isascii() and joined.encode().isalnum() and max(map(len, chunks)) < _PLAIN_LENGTH:
+        return []
+    return [
+        row
+        for row, chunk in enumerate(chunks)
+        if not (chunk.isascii() and chunk.isalnum() and len(chunk) < _PLAIN_LENGTH)
+    ]
+
+
 class _Chunks:
     """What each distinct chunk analyzes to.
 
@@ -94,12 +136,7 @@ class _Chunks:
     def analyze(self, chunks: list[str]) -> None:
         """Give codes to the next chunks. Each that is one word is replaced by it in the list, and any other by ""."""
         codes = np.zeros(len(chunks), np.int32)
-        odd = [
-            row
-            for row, chunk in enumerate(chunks)
-            if not (chunk.isascii() and chunk.isalnum() and len(chunk) < _PLAIN_LENGTH)
-        ]
-        if odd:
+        if odd := _odd_rows(chunks):
             self._split(chunks, self._split_in_bulk(chunks, odd, codes), codes)
             chunks = list(filter(None, chunks))
         codes[codes == 0] = self._number(chunks)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Container
 
 import attrs
 
-from lexiplug.analysis.analyzer import Analyzer, Token, given_tokens
+from lexiplug.analysis.analyzer import Analyzer, Match, given_tokens, matches_among
 from lexiplug.documents import BODY, Document
 from lexiplug.errors import UsageError
 
@@ -40,8 +40,7 @@ def make_snippet(document: Document, terms: Container[str], analyzer: Analyzer, 
     fallback = None
     for field, content in {BODY: document.text, **document.fields}.items():
         text = content if isinstance(content, str) else " ".join(content)
-        tokens = analyzer.tokens(content) if isinstance(content, str) else given_tokens(content)
-        found = [token for token in tokens if token.term in terms and token.end > token.start]
+        found = analyzer.find(text, terms) if isinstance(content, str) else matches_among(given_tokens(content), terms)
         if found:
             return _passage(text, field, found, width)
         if text and fallback is None:
@@ -49,7 +48,7 @@ def make_snippet(document: Document, terms: Container[str], analyzer: Analyzer, 
     return fallback or Snippet("", ())
 
 
-def _passage(text: str, field: str, found: list[Token], width: int) -> Snippet:
+def _passage(text: str, field: str, found: list[Match], width: int) -> Snippet:
     first, last = _densest(found, width) if found else (0, 0)
     start = max(0, min(first - max(0, width - (last - first)) // 3, len(text) - width))
     stop = min(len(text), max(start + width, last))
@@ -58,28 +57,30 @@ def _passage(text: str, field: str, found: list[Token], width: int) -> Snippet:
     if stop < len(text) and (space := text.rfind(" ", max(last, start + 1), stop + 1)) >= 0:
         stop = space
     matches: list[tuple[int, int]] = []
-    for token in found:
-        if start <= token.start and token.end <= stop:
-            low, high = token.start - start, token.end - start
+    for _, low, high in found:
+        if start <= low and high <= stop:
+            low, high = low - start, high - start
             if matches and low <= matches[-1][1]:
                 low, high = matches[-1][0], max(high, matches.pop()[1])
             matches.append((low, high))
     return Snippet(text[start:stop], tuple(matches), field, start, stop < len(text))
 
 
-def _densest(found: list[Token], width: int) -> tuple[int, int]:
+def _densest(found: list[Match], width: int) -> tuple[int, int]:
     """The stretch with the most distinct terms. One that is long, or rare in this text, says more than "the" does."""
-    totals = Counter(token.term for token in found)
+    totals = Counter([term for term, _, _ in found])
     worth = {term: min(len(term), 8) * (1 + 1 / count) for term, count in totals.items()}
-    inside: Counter[str] = Counter()
+    inside = dict.fromkeys(worth, 0)
     best, span, value, left = -1.0, (0, 0), 0.0, 0
-    for right, token in enumerate(found):
-        value += 0.01 if inside[token.term] else worth[token.term]
-        inside[token.term] += 1
-        while left < right and token.end - found[left].start > width:
-            inside[found[left].term] -= 1
-            value -= 0.01 if inside[found[left].term] else worth[found[left].term]
+    leaving, start, _ = found[0]
+    for right, (term, _, end) in enumerate(found):
+        value += 0.01 if inside[term] else worth[term]
+        inside[term] += 1
+        while end - start > width and left < right:
+            inside[leaving] -= 1
+            value -= 0.01 if inside[leaving] else worth[leaving]
             left += 1
+            leaving, start, _ = found[left]
         if value > best + 1e-6:
-            best, span = value, (found[left].start, token.end)
+            best, span = value, (start, end)
     return span

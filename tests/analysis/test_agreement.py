@@ -1,6 +1,7 @@
-"""An analyzer's three routes, `tokens`, `terms` and `scan`, give the same terms on any text."""
+"""An analyzer's four routes, `tokens`, `terms`, `find` and `scan`, give the same terms on any text."""
 
 import random
+import re
 
 import attrs
 import pytest
@@ -31,9 +32,9 @@ class Spaces(lexiplug.WordAnalyzer):
     """Has none of the standard analyzer's short cuts, and drops what starts with a dash."""
 
     def split(self, text):
-        words = text.encode("utf-8", "surrogatepass").replace(b"\0", b" ").lower().split()
-        kept = [word.decode("utf-8", "surrogatepass") for word in words if not word.startswith(b"-")]
-        return [lexiplug.Token(word, position, 0, 0) for position, word in enumerate(kept)]
+        lowered = text.encode("utf-8", "surrogatepass").lower().decode("utf-8", "surrogatepass")
+        kept = [word for word in re.finditer(r"[^\s\0]+", lowered, re.ASCII) if not word[0].startswith("-")]
+        return [lexiplug.Token(word[0], position, *word.span()) for position, word in enumerate(kept)]
 
 
 @attrs.frozen
@@ -71,6 +72,9 @@ def assert_agree(analyzer, corpus):
         tokens = analyzer.tokens(text)
         assert [(terms[term], position) for term, position in found] == [token[:2] for token in tokens]
         assert analyzer.terms(text) == [token.term for token in tokens]
+        wanted = {token.term for token in tokens[::2]}
+        matches = [(term, start, end) for term, _, start, end in tokens if term in wanted and start < end]
+        assert analyzer.find(text, wanted) == matches
     assert set(vocabulary.values()) == {term for found in scanned for term, _ in found}
 
 

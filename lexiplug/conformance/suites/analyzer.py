@@ -6,7 +6,7 @@ from typing import Any
 
 from hypothesis.strategies import SearchStrategy
 
-from lexiplug.analysis.analyzer import Analyzer, Vocabulary
+from lexiplug.analysis.analyzer import Analyzer, Vocabulary, matches_among
 from lexiplug.conformance import strategies
 from lexiplug.conformance.laws import Case, Target, expect, expect_equal, law
 from lexiplug.conformance.threads import in_threads
@@ -57,6 +57,14 @@ def query_terms(target: Target, analyzer: Analyzer, text: str) -> None:
     expect_equal("the terms", [token.term for token in analyzer.tokens(text)], analyzer.terms(text))
 
 
+@law(cases=_texts, edges=_edge_texts)
+def found_terms(target: Target, analyzer: Analyzer, text: str) -> None:
+    """`find`, which places a snippet's matches, gives the terms and offsets of `tokens`."""
+    tokens = analyzer.tokens(text)
+    wanted = {token.term for token in tokens[::2]}
+    expect_equal(f"the matches of {sorted(wanted)}", matches_among(tokens, wanted), analyzer.find(text, wanted))
+
+
 @law(cases=_batches, edges=_edge_batches)
 def indexed_terms(target: Target, analyzer: Analyzer, texts: Sequence[str]) -> None:
     """`scan`, which reads documents in bulk, gives the terms and positions of `tokens`."""
@@ -82,4 +90,4 @@ def repeatable(target: Target, analyzer: Analyzer, texts: Sequence[str]) -> None
             expect_equal(f"the tokens of {text!r} in a thread", analyzer.tokens(text), tokens)
 
 
-LAWS = (sound_tokens, offsets, query_terms, indexed_terms, repeatable)
+LAWS = (sound_tokens, offsets, query_terms, found_terms, indexed_terms, repeatable)

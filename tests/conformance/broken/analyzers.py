@@ -38,6 +38,13 @@ class QueriesKeepTheirCase(Spaces):
         return text.split()
 
 
+class FindsPastTheFirstWord(Spaces):
+    breaks = "found-terms"
+
+    def find(self, text, terms):
+        return super().find(" ".join(text.split()[1:]), terms)
+
+
 class ScansInAscii(Spaces):
     breaks = "indexed-terms"
 
