@@ -57,18 +57,25 @@ class Subject:
     query: Query
     doc: int
     registry: Registry
+    _scores: dict[Scorer, float] = attrs.field(factory=dict, init=False, eq=False, repr=False)
 
     @property
     def docs(self) -> Docs:
         """The document as an array of one, as scorers take it."""
         return np.array([self.doc], np.int32)
 
+    def score(self, scorer: Scorer) -> float:
+        """`scorer.score` of the document, worked out once."""
+        if scorer not in self._scores:
+            self._scores[scorer] = float(scorer.score(self.query, self.docs)[0])
+        return self._scores[scorer]
+
     def explain(self, scorer: Scorer) -> Explanation:
         """`scorer.score` of the document, broken down by the explainer of the nearest class, or as one leaf."""
         explainer = self._explainer(type(scorer))
         parts, details = explainer.explain(scorer, self) if explainer else ((), {})
         settings = {name: self._plain(getattr(scorer, name)) for name in parameters_of(type(scorer))}
-        score, matched = scorer.score(self.query, self.docs)[0], scorer.matches(self.query, self.docs)[0]
+        score, matched = self.score(scorer), scorer.matches(self.query, self.docs)[0]
         return Explanation(self.registry.name_of(scorer), score, parts, {**settings, **details}, bool(matched))
 
     def _explainer(self, scorer: type) -> "Explainer | None":
