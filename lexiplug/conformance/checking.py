@@ -20,6 +20,7 @@ from lexiplug.errors import LexiplugError, ScoreWarning
 
 EXAMPLES = 50
 """Generated cases for each law, unless more are asked for."""
+PHASES = (hypothesis.Phase.generate, hypothesis.Phase.shrink)
 
 
 class ConformanceError(LexiplugError, AssertionError):
@@ -116,7 +117,7 @@ class _Trial:
             max_examples=self.check.examples,
             database=None,
             deadline=None,
-            phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
+            phases=PHASES,
             report_multiple_bugs=False,
             suppress_health_check=list(hypothesis.HealthCheck),
             verbosity=hypothesis.Verbosity.quiet,

@@ -1,10 +1,12 @@
 """Every law rejects a component that is broken on purpose, and accepts the sound one that it was made from."""
 
+import hypothesis
 import pytest
 from conformance.broken import analyzers, broken_classes, executors, explainers, scorers, stores
 from conformance.registries import registry_of
 
 from lexiplug import conformance
+from lexiplug.conformance import checking
 from lexiplug.conformance.suites import common, suite_of
 from lexiplug.plugging.hookspecs import HOOKS
 
@@ -20,7 +22,8 @@ def report_on(cls, **options):
 
 
 @pytest.mark.parametrize("cls", BROKEN)
-def test_a_broken_component_is_rejected_by_its_law(cls):
+def test_a_broken_component_is_rejected_by_its_law(cls, monkeypatch):
+    monkeypatch.setattr(checking, "PHASES", [hypothesis.Phase.generate])  # Shrinking is slow, and tested elsewhere.
     (failure,) = report_on(cls, laws=[cls.breaks]).failures
     assert f"breaks the law {cls.breaks}." in failure.message
     if cls not in (scorers.ReducesToWhatIsNotInstalled, scorers.PresetOutOfRange):
