@@ -100,10 +100,14 @@ class Snapshot(ABC):
         """Ability "fields": each document number's count of tokens in one field."""
         raise UsageError(f"{type(self).__name__} keeps no per-field counts")
 
+    def metadata_for(self, key: str) -> Iterable[Mapping[str, Any]]:
+        """Each document number's metadata, or as much of it as `select` needs for one key."""
+        return map(self.metadata, range(len(self.lengths)))
+
     def select(self, key: str, spans: Sequence[Span]) -> Mask:
         """The documents with a value of this metadata key in any of the spans."""
         if key not in self._columns:
-            self._columns[key] = Column(map(self.metadata, range(len(self.lengths))), key)
+            self._columns[key] = Column(self.metadata_for(key), key)
         mask = np.zeros(len(self.lengths), np.bool_)
         for span in spans:
             mask[self._columns[key].holders(span)] = True
