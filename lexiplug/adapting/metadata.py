@@ -38,14 +38,15 @@ def _plain_moment(moment: datetime) -> str:
 def _write_moment(moment: datetime) -> list[Any]:
     offset = moment.utcoffset()
     zone = getattr(moment.tzinfo, "key", None) or (None if offset is None else offset.total_seconds())
-    return [_plain_moment(moment), zone]
+    return [_plain_moment(moment), zone, moment.fold]
 
 
 def _read_moment(written: list[Any]) -> datetime:
-    moment, zone = datetime.fromisoformat(written[0]), written[1]
-    if zone is None:
-        return moment
-    return moment.astimezone(ZoneInfo(zone) if isinstance(zone, str) else timezone(timedelta(seconds=zone)))
+    text, zone, fold = written
+    moment = datetime.fromisoformat(text)
+    if zone is not None:
+        moment = moment.astimezone(ZoneInfo(zone) if isinstance(zone, str) else timezone(timedelta(seconds=zone)))
+    return moment.replace(fold=fold)
 
 
 # A subclass stands before its base.
@@ -138,7 +139,7 @@ def _write(value: Any, depth: int) -> Any:
     for name, kind in _KINDS.items():
         if isinstance(value, kind.cls) and (type(value) is kind.cls or _survives(value, kind)):
             return {name: kind.write(value)}
-    raise DataError(f"holds a {type(value).__name__} that cannot be stored exactly; convert it, to a string say")
+    raise DataError(f"holds a value of type {type(value).__name__}, which cannot be stored; make it a string")
 
 
 def _survives(value: Any, kind: _Kind) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from lexiplug.documents import Document
+from lexiplug.documents import Document, checked_id
 from lexiplug.engine.searcher import Searcher
 from lexiplug.errors import DataError
 
@@ -17,7 +17,8 @@ def _distinct(documents: Iterable[Document]) -> Iterator[Document]:
     texts: dict[str, object] = {}
     rows: dict[str, object] = {}
     for document in documents:
-        if (name := document.id) is not None:
+        if document.id is not None:
+            name = document.id if type(document.id) is str else checked_id(document.id)
             text, row = texts.setdefault(name, document.text), rows.setdefault(name, document.metadata)
             if text != document.text or row != document.metadata:
                 raise DataError(f"two different documents have the id {name!r}; give each its own")

@@ -11,6 +11,7 @@ from pathlib import Path
 Row = Mapping[str, object]
 
 _MEASURED = {"lexiplug", "bm25s", "bm25q", "tantivy", "pyterrier-pisa", "rank-bm25"}
+_MEASURED |= {"langchain-community", "llama-index-core", "llama-index-retrievers-bm25"}
 
 
 class Rough(float):
