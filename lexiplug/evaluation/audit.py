@@ -42,6 +42,8 @@ def _problems(engine: Searcher, judgments: Judgments, kept_self_hits: Sequence[s
         yield f"judged documents that the index lacks (relevant ones count as missed): {_some(sorted(absent))}"
     if hopeless := [key for key, docs in relevant.items() if docs <= absent]:
         yield f"queries with no relevant document in the index, which score 0: {_some(hopeless)}"
+    if blank := [key for key, query in judgments.queries.items() if not str(query).strip()]:
+        yield f"judged queries with no text, which score 0: {_some(blank)}"
     if kept_self_hits:
         yield (
             f"queries that are also documents, with the same id and text: {_some(kept_self_hits)}. Each finds itself; "

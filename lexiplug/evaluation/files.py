@@ -20,7 +20,7 @@ _OWN_ID = (*_QUERY_ID, "id", "_id")
 _QUERY_TEXT = ("text", "query", "query_text", "question", "title")
 _DOC_ID = ("corpus_id", "doc_id", "document_id", "docno", "did", "pid", "passage_id", "doc", "document")
 _GRADE = ("score", "relevance", "rel", "grade", "label", "judgment", "rating")
-_BARE_QRELS = {2: ("qid", "did"), 3: ("qid", "did", "grade"), 4: ("qid", "iteration", "did", "grade")}
+_BARE_QRELS = {3: ("qid", "did", "grade"), 4: ("qid", "iteration", "did", "grade")}
 _BARE_QUERIES = {2: ("qid", "text")}
 
 

@@ -89,7 +89,7 @@ class Tuning:
     def summary(self) -> list[tuple[str, float, str]]:
         """The three scores, each with its label and a remark."""
         ties = f", tied with {self.tied - 1:,} more" if self.tied > 1 else ""
-        best = "every point" if self.no_signal else f"{self.spec(self.scorer)}{ties}; an upper bound"
+        best = "every point" if self.no_signal else f"an upper bound: {self.spec(self.scorer)}{ties}"
         return [
             ("Untuned", self.untuned, self.spec(self.start)),
             ("Cross-validated", self.cross_validated, "what to expect on new queries"),
@@ -114,8 +114,9 @@ class Tuning:
             if effect is None:
                 yield f"This grid cannot tell whether {feature} helped."
             else:
+                outcome = "helped" if effect.helped else "did not clearly help"
                 yield (
-                    f"{feature.capitalize()} {'helped' if effect.helped else 'did not help'} on held-out queries: "
+                    f"{feature.capitalize()} {outcome} on held-out queries: "
                     f"{effect.gain.described} against tuning without it, "
                     f"whose best is {effect.best_without:.4f} in sample."
                 )

@@ -32,7 +32,8 @@ def test_judgments_in_code(judgments):
 
 
 def test_a_query_with_no_hit_counts_as_zero():
-    assert lexiplug.evaluate(PLUMS, {"oat": ["d"], "zinc": ["d"], "": ["d"], "?": ["d"]})["recall@10"] == 0.25
+    with pytest.warns(lexiplug.JudgmentWarning, match="no text"):
+        assert lexiplug.evaluate(PLUMS, {"oat": ["d"], "zinc": ["d"], "": ["d"], "?": ["d"]})["recall@10"] == 0.25
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,9 @@ COLLECTIONS = {
 }
 
 
+PUBLISHED_ON = ("scifact", "nfcorpus", "arguana")
+
+
 class Setup(NamedTuple):
     scorer: str
     decorator: str = ""
@@ -45,7 +48,7 @@ class Published(NamedTuple):
     source: str
     setup: Setup
     figures: tuple[float | None, ...]
-    """For the first three of `COLLECTIONS`, as far as they go."""
+    """For `PUBLISHED_ON`, as far as they go."""
     repeats: Literal["count", "once"] = "once"
     tuned: bool = False
 
