@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from lexiplug.arrays import Mask
 from lexiplug.execution.executor import Executor, Ranking
 from lexiplug.execution.numpy_executor import NumpyExecutor
-from lexiplug.plugging.registry import Registry
+from lexiplug.plugging.registry import Registry, default_registry
 from lexiplug.scoring.sums import Sum
 
 PATIENCE = 0.3
@@ -28,6 +28,10 @@ class Fastest(Executor):
         self._awaited: type[Executor] | None = fastest if fastest.speed > NumpyExecutor.speed else None
         self._spent = 0.0
         self._asking = threading.Lock()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # So that an engine can be pickled. Another process has its own executors to choose from.
+        return Fastest, (default_registry(),)
 
     def prepare(self, wait: bool) -> bool:
         if self._asking.acquire(blocking=wait):
