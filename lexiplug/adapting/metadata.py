@@ -86,6 +86,8 @@ def pack_metadata(metadata: Mapping[Any, Any]) -> dict[str, Any]:
             entries.append([_write(key, 1), _write(value, 1)])
         except DataError as error:
             raise DataError(f"metadata {key!r} {error}") from None
+        except OverflowError as error:
+            raise DataError(f"metadata {key!r} cannot be stored: {error}") from None
     return {**as_plain(metadata), _EXACT: json.dumps({"dict": entries})}
 
 
@@ -107,7 +109,7 @@ def as_plain(value: Any, depth: int = 0) -> Any:
     if isinstance(value, list | tuple | set | frozenset):
         return [as_plain(item, depth + 1) for item in value]
     if isinstance(value, np.generic | np.ndarray):
-        return value.tolist()
+        return as_plain(value.tolist(), depth + 1)
     return next((kind.plain(value) for kind in _KINDS.values() if isinstance(value, kind.cls)), value)
 
 
@@ -131,8 +133,8 @@ def _write(value: Any, depth: int) -> Any:
         raise DataError(f"is nested deeper than the limit of {limits.METADATA_DEPTH} levels")
     if isinstance(value, Mapping):
         return {"dict": [[_write(key, depth + 1), _write(item, depth + 1)] for key, item in value.items()]}
-    if isinstance(value, np.ndarray) and value.dtype.kind in "biuf":
-        return {"array": [value.ravel().tolist(), value.dtype.name, value.shape]}
+    if isinstance(value, np.ndarray) and value.dtype.kind in "biufUO":
+        return {"array": [_write(value.ravel().tolist(), depth), value.dtype.str, value.shape]}
     for name, cls in _COLLECTIONS.items():
         if isinstance(value, cls):
             return {name: [_write(item, depth + 1) for item in value]}  # type: ignore[attr-defined]
@@ -154,5 +156,5 @@ def _read(written: dict[str, Any]) -> Any:
     if name == "dict":
         return dict(content)
     if name == "array":
-        return np.array(content[0], content[1]).reshape(content[2])
+        return np.fromiter(content[0], content[1]).reshape(content[2])
     return _COLLECTIONS[name](content) if name in _COLLECTIONS else _KINDS[name].read(content)

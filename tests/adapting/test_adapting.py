@@ -62,6 +62,7 @@ def test_moments_of_any_zone_sort_as_their_plain_forms(one, other):
 def test_zones_arrays_and_subclasses():
     moment = datetime(2024, 10, 27, 2, 30, fold=1, tzinfo=ZoneInfo("Europe/Paris"))
     exact = {"at": moment, "vector": np.ones((2, 1), np.float32), "_lexiplug_exact": "mine"}
+    exact |= {"words": np.array(["a", "bc"]), "objects": np.array([Path("a"), None])}
     back = through_an_index(exact | {"colour": Colour.RED, "count": np.int64(3)})
     assert repr(back) == repr(exact | {"colour": "red", "count": 3})
 

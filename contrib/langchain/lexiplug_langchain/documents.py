@@ -12,12 +12,14 @@ Metadatas = Iterable[Mapping[Any, Any] | None]
 Ids = Iterable[str | None]
 
 
-def columns_of(documents: Iterable[Document]) -> tuple[list[str], Metadatas, Ids]:
+def columns_of(documents: Iterable[Document], ids: Ids | None) -> tuple[list[str], Metadatas, Ids]:
+    """`ids`, if given, take the place of the documents' own."""
     given = [documents] if isinstance(documents, Document | str) else list(documents)
     for document in given:
         if not isinstance(document, Document):
             raise lexiplug.DataError(f"expected LangChain documents, not a {type(document).__name__}")
-    return [one.page_content for one in given], [one.metadata for one in given], [one.id for one in given]
+    names = [one.id for one in given] if ids is None else ids
+    return [one.page_content for one in given], [one.metadata for one in given], names
 
 
 def to_lexiplug(texts: Iterable[str], metadatas: Metadatas | None, ids: Ids | None) -> Iterator[lexiplug.Document]:

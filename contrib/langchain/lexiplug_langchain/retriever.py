@@ -53,10 +53,9 @@ class LexiplugRetriever(BaseRetriever):
         return retriever
 
     @classmethod
-    def from_documents(cls, documents: Iterable[Document], **options: Any) -> Self:
+    def from_documents(cls, documents: Iterable[Document], *, ids: Ids | None = None, **options: Any) -> Self:
         """Takes the keyword arguments of `from_texts`."""
-        texts, metadatas, ids = columns_of(documents)
-        return cls.from_texts(texts, metadatas, options.pop("ids", None) or ids, **options)
+        return cls.from_texts(*columns_of(documents, ids), **options)
 
     @classmethod
     def load(
@@ -80,8 +79,7 @@ class LexiplugRetriever(BaseRetriever):
         return add_distinct(self.engine, to_lexiplug(texts, metadatas, ids))
 
     def add_documents(self, documents: Iterable[Document], ids: Ids | None = None) -> list[str]:
-        texts, metadatas, own_ids = columns_of(documents)
-        return self.add_texts(texts, metadatas, ids or own_ids)
+        return self.add_texts(*columns_of(documents, ids))
 
     def delete(self, ids: str | Iterable[str]) -> int:
         """Delete documents, and return how many there were."""

@@ -1,4 +1,5 @@
 import asyncio
+import pickle
 import threading
 from datetime import UTC, date, datetime, timedelta, timezone
 from pathlib import Path
@@ -163,6 +164,10 @@ def test_a_loaded_retriever_has_the_saved_settings_and_can_be_saved_again(tmp_pa
     loaded.delete("b")
     loaded.save(tmp_path)
     assert ids(LexiplugRetriever.load(tmp_path, analyzer=str.split, k=9).invoke("plum")) == ["a", "c"]
+
+
+def test_it_can_be_pickled_as_the_retriever_that_it_replaces_can():
+    assert pickle.loads(pickle.dumps(made(k=2))).invoke("plum") == made(k=2).invoke("plum") != []
 
 
 def test_an_index_from_elsewhere_gives_its_fields_as_metadata():

@@ -1,5 +1,6 @@
 """LlamaIndex's metadata filters. Its own predicate decides, once for each distinct value of a key."""
 
+import json
 from typing import Any, NamedTuple
 
 import attrs
@@ -22,7 +23,7 @@ class NodeFilter(lexiplug.Filter):
     def mask(self, snapshot: lexiplug.Snapshot) -> Mask:
         mask: Mask | None = snapshot.cache.table(NodeFilter).get(self.written)
         if mask is None:
-            mask = read_only(_mask_of(MetadataFilters.model_validate_json(self.written), snapshot))
+            mask = read_only(_mask_of(MetadataFilters.model_validate(json.loads(self.written)), snapshot))
             snapshot.cache.put(NodeFilter, self.written, mask, mask.nbytes + len(self.written))
         return mask
 

@@ -1,6 +1,7 @@
 """The retriever."""
 
 import asyncio
+import json
 import os
 from collections.abc import Callable, Iterable
 from typing import Any, Self
@@ -34,7 +35,7 @@ class _Search:
     def _written_filters(self) -> str | None:
         if not isinstance(self.filters, MetadataFilters | None):
             raise lexiplug.UsageError(f"filters must be MetadataFilters, not a {type(self.filters).__name__}")
-        return None if self.filters is None else self.filters.model_dump_json()
+        return None if self.filters is None else json.dumps(self.filters.model_dump())
 
     def _options(self) -> lexiplug.Options:
         options = lexiplug.Options.of(self.similarity_top_k)
@@ -87,6 +88,10 @@ class LexiplugRetriever(_Search, BaseRetriever):
         """Index some nodes, or those of a docstore, or those of an index's docstore."""
         if sum(source is not None for source in (index, nodes, docstore)) != 1:
             raise lexiplug.UsageError("give exactly one of index, nodes and docstore")
+        if not isinstance(index, BaseIndex | None):
+            raise lexiplug.UsageError(
+                f"index is a LlamaIndex index, not a {type(index).__name__}; give nodes as nodes="
+            )
         retriever = cls(lexiplug.Engine(lexiplug.Index(analyzer), scorer), **settings)
         if index is not None:
             docstore = index.docstore
@@ -108,7 +113,7 @@ class LexiplugRetriever(_Search, BaseRetriever):
         """What `persist` wrote, but for the arguments given. A function that was the analyzer has to be given again."""
         engine, saved = open_engine(path, _SETTINGS, scorer, analyzer)
         if saved.get("filters") is not None:
-            saved["filters"] = MetadataFilters.model_validate_json(saved["filters"])
+            saved["filters"] = MetadataFilters.model_validate(json.loads(saved["filters"]))
         return cls(engine, **saved | settings)
 
     def persist(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:

@@ -6,7 +6,7 @@ import pyterrier as pt
 
 import lexiplug
 from lexiplug.arrays import Floats
-from lexiplug_pyterrier.transformer import EngineTransformer, queries_of
+from lexiplug_pyterrier.transformer import EngineTransformer, queries_of, with_string_ids
 
 
 class Reranker(EngineTransformer):
@@ -21,9 +21,9 @@ class Reranker(EngineTransformer):
         with pt.validate.any(inp, context=self) as check:
             check.result_frame(["query"])
             check.result_frame(["query_toks"])
-        results = inp.astype({"qid": str, "docno": str})
+        results = with_string_ids(inp, "qid", "docno")
         docnos = results["docno"].to_numpy(object)
-        groups = list(results.groupby("qid", sort=False, dropna=False).indices.values())
+        groups = list(results.groupby("qid", sort=False).indices.values())
         scores, ranks = np.empty(len(results)), np.empty(len(results), np.int64)
         ordered = [np.empty(0, np.intp)]
         for group, query in zip(groups, queries_of(results.take([group[0] for group in groups])), strict=True):

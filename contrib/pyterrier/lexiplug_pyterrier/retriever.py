@@ -9,7 +9,7 @@ import pandas as pd
 import pyterrier as pt
 
 import lexiplug
-from lexiplug_pyterrier.transformer import EngineTransformer, queries_of
+from lexiplug_pyterrier.transformer import EngineTransformer, queries_of, with_string_ids
 
 
 class Retriever(EngineTransformer):
@@ -40,7 +40,7 @@ class Retriever(EngineTransformer):
         with pt.validate.any(inp, context=self) as check:
             check.query_frame(["query"])
             check.query_frame(["query_toks"])
-        topics = inp.astype({"qid": str})
+        topics = with_string_ids(inp, "qid")
         if len(repeated := topics["qid"][topics["qid"].duplicated()]):
             raise lexiplug.DataError(f"two queries have the qid {repeated.iloc[0]!r}")
         found = self.engine.search_many(queries_of(topics), self.num_results, where=self.where, threads=self.threads)

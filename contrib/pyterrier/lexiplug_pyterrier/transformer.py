@@ -47,6 +47,13 @@ class EngineTransformer(pt.Transformer):
         return f"{type(self).__name__}({self.scorer!r})"
 
 
+def with_string_ids(frame: pd.DataFrame, *columns: str) -> pd.DataFrame:
+    for column in columns:
+        if frame[column].isna().any():
+            raise lexiplug.DataError(f"a row has no {column}")
+    return frame.astype(dict.fromkeys(columns, str))
+
+
 def queries_of(frame: pd.DataFrame) -> list[lexiplug.QueryLike]:
     """`query_toks`, which are analyzed terms with weights, come before `query`, which is never read as syntax."""
     if "query_toks" in frame:

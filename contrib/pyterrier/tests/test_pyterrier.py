@@ -128,6 +128,8 @@ def test_bad_input_is_refused_by_name(index):
         Reranker(index)(TOPICS.assign(docno="nine"))
     with pytest.raises(lexiplug.DataError, match="qid '1'"):
         Retriever(index)(TOPICS.assign(qid=1))
+    with pytest.raises(lexiplug.DataError, match="no qid"):
+        Retriever(index)(TOPICS.assign(qid=None))
     with pytest.raises(lexiplug.UsageError, match="'score'"):
         Retriever(index, metadata="score")(TOPICS)
     with pytest.raises(lexiplug.UsageError, match="no decorators"):
