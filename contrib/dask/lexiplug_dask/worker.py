@@ -3,6 +3,7 @@
 import copy
 import functools
 import pickle
+import threading
 import traceback
 import warnings
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -15,6 +16,9 @@ import lexiplug
 Totals: TypeAlias = Mapping[str, tuple[int, int]]
 """Each term's df and cf."""
 Weights: TypeAlias = Mapping[str, float]
+
+_recording = threading.Lock()
+"""Warnings are caught for a whole process, and workers may share one."""
 
 
 class Parcel(NamedTuple):
@@ -83,10 +87,13 @@ class Host:
 
     def call(self, request: bytes) -> bytes:
         """Bytes both ways, so Dask does not walk the data, and whatever Dask raises is a failure of the cluster."""
-        with warnings.catch_warnings(record=True) as caught:
+        method, arguments = pickle.loads(request)
+        if not self._indexes and method != "create":
+            # A worker that comes back at the same address is given a new, empty actor.
+            raise LookupError("its worker was restarted; build or open the index again")
+        with _recording, warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", lexiplug.ScoreWarning)
             try:
-                method, arguments = pickle.loads(request)
                 value = getattr(self, method)(*arguments)
             except Exception as error:
                 if not isinstance(error, lexiplug.LexiplugError):

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import attrs
+import cloudpickle
 import distributed
 import numpy as np
 import pytest
@@ -90,8 +91,6 @@ class Stalling(lexiplug.TermScorer):
 
 @pytest.fixture(scope="module")
 def client():
-    import cloudpickle
-
     cloudpickle.register_pickle_by_value(sys.modules[__name__])
     settings = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
     with (
@@ -339,6 +338,23 @@ def test_a_plugin_that_one_worker_lacks_is_named(client, engines, tmp_path, monk
             engine.search("w0")
         client.run(lambda folder: sys.path.append(folder), str(tmp_path), workers=[worker])
     assert_same(engine, engines[1].with_scorer(engine.scorer))
+
+
+def test_a_shard_that_came_back_empty_is_an_error(client):
+    sharded = pair(client, ["plum"])[0]
+    client.run(
+        lambda dask_worker, key: key in (held := dask_worker.state.actors) and held[key].__init__(),
+        key=(sharded.index.version.cluster._futures[0].key),
+    )
+    with pytest.raises(ClusterError, match="was restarted"):
+        sharded.search("plum")
+
+
+def test_a_closed_client_is_an_error(client):
+    with distributed.Client(client.cluster, set_as_default=False) as own:
+        sharded = pair(own, ["plum"])[0]
+    with pytest.raises(ClusterError, match="client is closed"):
+        sharded.search("plum")
 
 
 def test_a_search_may_outlast_the_checks_on_its_workers(client, tmp_path):

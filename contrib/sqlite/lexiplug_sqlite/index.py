@@ -97,8 +97,8 @@ class Fts5Index(lexiplug.Store):
 
     def _take_snapshot(self) -> Fts5Snapshot:
         copy = copy_table(self._address, self._subject, self._table, *self._columns)
-        if (tokenize := copy.table.option("tokenize", "unicode61")) != self._analyzer.tokenize:
-            self._analyzer = Fts5Analyzer(tokenize)
+        if copy.table.tokenize != self._analyzer.tokenize:
+            self._analyzer = Fts5Analyzer(copy.table.tokenize)
         return Fts5Snapshot(copy, self._analyzer, self._cache_bytes)
 
     def close(self) -> None:

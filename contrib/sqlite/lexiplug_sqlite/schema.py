@@ -10,6 +10,7 @@ from lexiplug_sqlite.database import Database
 
 BODY = "text"
 _USUAL_BODIES = (BODY, "body", "content")
+_OPTIONS = ("tokenize", "content", "content_rowid", "columnsize", "detail")
 _TOKEN = re.compile(
     r"""--[^\n]*|/\*.*?(?:\*/|\Z)|((?:"[^"]*")+|(?:'[^']*')+|(?:`[^`]*`)+|\[[^\]]*\]|[\w$\x80-\U0010ffff]+|\S)""", re.S
 )
@@ -20,7 +21,12 @@ class Table:
     name: str
     columns: Sequence[str]
     unindexed: Sequence[str]
-    options: Mapping[str, str]
+    tokenize: str = "unicode61"
+    content: str | None = None
+    """The external content table, or "" if it is contentless."""
+    content_rowid: str = "rowid"
+    columnsize: str = "1"
+    detail: str = "full"
 
     @classmethod
     def read(cls, database: Database, name: str) -> "Table":
@@ -30,21 +36,21 @@ class Table:
         if (found := _find(name, [*declared])) is None:
             others = ", ".join(map(repr, declared)) or "none"
             raise lexiplug.UsageError(f"{database.subject}: there is no such FTS5 table; the database has {others}")
-        options = {words[0].lower(): words[2] for words in declared[found] if len(words) == 3}
+        # FTS5 accepts any start of an option's name.
+        options = {
+            option: words[2]
+            for words in declared[found]
+            if len(words) == 3 and (option := next((one for one in _OPTIONS if one.startswith(words[0].lower())), None))
+        }
         columns = [words for words in declared[found] if len(words) in (1, 2)]
-        return cls(found, [words[0] for words in columns], [words[0] for words in columns if words[1:]], options)
-
-    def option(self, name: str, default: str = "") -> str:
-        # FTS5 accepts any start of an option's name, and gives one that starts `content` to that.
-        starts = (key for key in self.options if name.startswith(key) and (name == "content" or key not in "content"))
-        return self.options.get(next(starts, name), default)
+        return cls(found, [words[0] for words in columns], [words[0] for words in columns if words[1:]], **options)
 
     @property
     def lack(self) -> str | None:
         """Why it cannot be ranked."""
-        if not "full".startswith(detail := self.option("detail", "full").lower()):
-            return f"with detail={detail} it keeps neither term frequencies nor positions"
-        if self.option("columnsize") == "0":
+        if not "full".startswith(self.detail.lower()):
+            return f"with detail={self.detail} it keeps neither term frequencies nor positions"
+        if self.columnsize == "0":
             return "with columnsize=0 it keeps no document lengths"
         return None if len(self.unindexed) < len(self.columns) else "it has no indexed column"
 

@@ -128,6 +128,13 @@ class Fts5Snapshot(lexiplug.Snapshot):
         present: dict[str, Any] = {key: value for key, value in metadata if value is not None}
         return lexiplug.Document(name, fields.pop(BODY), fields, present)
 
+    def metadata_for(self, key: str) -> list[Mapping[str, Any]]:
+        if key not in self._layout.metadata:
+            return [{}] * len(self._rowids)
+        place = len(self._layout.fields) + self._layout.metadata.index(key)
+        values = self._database.run(f"SELECT v{place} FROM rows ORDER BY number")
+        return [{} if value is None else {key: value} for (value,) in values]
+
 
 def _integers(listed: str | None) -> NDArray[np.int64]:
     return np.fromstring(listed or "", np.int64, sep=",")

@@ -138,6 +138,18 @@ def test_a_contentless_table_ranks_without_text(path):
     assert Engine(store).search("plum").ids == ["2"]
 
 
+@pytest.mark.skipif(sqlite3.sqlite_version_info < (3, 43), reason="these options came with SQLite 3.43")
+@pytest.mark.parametrize("options", ["", ", content='', contentless_delete=1"])
+def test_secure_deletes_and_tombstones_are_honoured(path, options):
+    store = fill(path, options, [*ROWS, ("plum", "plum", "")])
+    if not options:
+        execute(path, "INSERT INTO notes (notes, rank) VALUES ('secure-delete', 1)")
+    execute(path, "DELETE FROM notes WHERE rowid IN (3, 5)")
+    execute(path, "INSERT INTO notes (rowid, title) VALUES (3, 'Fig bar')")
+    expected = builtin(store, [*ROWS[:2], ("Fig bar", None, None), ROWS[3]])
+    assert Engine(store).search("plum oat fig") == Engine(expected).search("plum oat fig")
+
+
 @pytest.mark.parametrize("option", ["detail=column", "detail=none", "columnsize=0"])
 def test_a_table_without_the_counts_is_refused(path, option):
     with pytest.raises(UsageError, match=f"with {option} it keeps"):
