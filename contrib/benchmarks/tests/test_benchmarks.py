@@ -122,7 +122,14 @@ def test_a_table_is_markdown():
     ]
 
 
+@pytest.mark.slow
+def test_cli_times_each_command(folder, tmp_path):
+    (rows,) = tables(tmp_path, "cli", folder)
+    assert {"`index`", "`search --phrase`", "`explain`", "`eval`"} <= {row["command"] for row in rows}
+    assert all(row["200 documents"] > 0 for row in rows)
+
+
 def test_features_has_a_figure_in_every_cell(folder, tmp_path):
-    by_query, by_corpus = tables(tmp_path, "features", folder, "--executor", "numpy")
-    assert all(row["200 documents: first"] > 0 and row["200 documents: repeated"] > 0 for row in by_query)
+    in_memory, opened, by_corpus = tables(tmp_path, "features", folder, "--executor", "numpy")
+    assert all(row["200 documents: first"] > 0 and row["200 documents: repeated"] > 0 for row in in_memory + opened)
     assert {"read CSV", "save", "open"} <= {row["feature"] for row in by_corpus}

@@ -2,6 +2,8 @@
 
 import argparse
 import csv
+import gzip
+import itertools
 import json
 import shutil
 import tempfile
@@ -21,6 +23,16 @@ _QUERIES = 100
 _GROUPS = 100
 _CHOSEN_IDS = 1000
 _DOCUMENTS_A_FILE = 100
+_LONG_WORDS = 10_000
+_SOURCES = {
+    "JSON Lines": "a.jsonl",
+    "gzipped JSON Lines": "a.jsonl.gz",
+    "JSON": "a.json",
+    "CSV": "a.csv",
+    "TSV": "a.tsv",
+    "lines of text": "a.txt",
+    f"text files of {_DOCUMENTS_A_FILE} documents": "files",
+}
 
 Figure = tuple[str, str, float]
 """A feature, a column and the value there."""
@@ -41,21 +53,24 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, report: Report) -> None:
-    by_query: list[Figure] = []
+    in_memory: list[Figure] = []
+    opened: list[Figure] = []
     by_corpus: list[Figure] = []
     for folder in args.folders:
         corpus = load_corpus(folder)
         index = lexiplug.Index()
         index.add(map(_document, range(len(corpus)), corpus))
-        engine = lexiplug.Engine(index, executor=args.executor)
         # The largest set stands for the folder.
-        cases = _cases(engine, max(load_queries(folder).values(), key=len), [record.id for record in corpus])
-        size = f"{len(corpus):,} documents"
-        by_query += _query_figures(engine, cases, size, args.rounds)
+        texts, size = max(load_queries(folder).values(), key=len), f"{len(corpus):,} documents"
+        in_memory += _query_figures(lexiplug.Engine(index, executor=args.executor), texts, corpus, size, args.rounds)
         with tempfile.TemporaryDirectory() as scratch:
+            saved = Path(scratch, "index")
             by_corpus += _reader_figures(corpus, Path(scratch), size, args.rounds)
-            by_corpus += _storage_figures(index, cases[0].text, Path(scratch, "index"), size, args.rounds)
-    report.table("Microseconds a query, with warm weights: on first use, and repeated", _rows(by_query))
+            by_corpus += _storage_figures(index, texts[0], saved, size, args.rounds)
+            engine = lexiplug.Engine(lexiplug.Index.open(saved), executor=args.executor)
+            opened += _query_figures(engine, texts, corpus, size, args.rounds)
+    report.table("Microseconds a query in memory, with warm weights: on first use, and repeated", _rows(in_memory))
+    report.table("The same on an opened index", _rows(opened))
     report.table("Milliseconds for the whole corpus", _rows(by_corpus))
 
 
@@ -81,8 +96,13 @@ def _cases(engine: lexiplug.Engine, texts: list[str], ids: list[str]) -> list[_C
     return cases
 
 
-def _query_features(engine: lexiplug.Engine) -> dict[str, Callable[[_Case], object]]:
+def _query_features(engine: lexiplug.Engine, corpus: list[Record]) -> dict[str, Callable[[_Case], object]]:
     size = len(engine.index)
+    words = itertools.chain.from_iterable(record.text.split() for record in corpus)
+    long = lexiplug.Document("long", " ".join(itertools.islice(words, _LONG_WORDS)))
+
+    def long_snippet(case: _Case) -> lexiplug.Snippet:
+        return lexiplug.Hits.of([long], [1.0], terms=case.hits.terms)[0].snippet()
 
     def search(**makers: Callable[[_Case], Any]) -> Callable[[_Case], object]:
         return lambda case: engine.search(case.text, **{option: make(case) for option, make in makers.items()})
@@ -103,14 +123,19 @@ def _query_features(engine: lexiplug.Engine) -> dict[str, Callable[[_Case], obje
         "`explain`, one hit": lambda case: engine.explain(case.hits.ids[0], case.text),
         "`hit.document`, 10 hits": lambda case: [hit.document for hit in case.hits],
         "`hit.snippet()`, 10 hits": lambda case: [hit.snippet() for hit in case.hits],
+        f"`hit.snippet()`, one of {_LONG_WORDS:,} words": long_snippet,
     }
 
 
-def _query_figures(engine: lexiplug.Engine, cases: list[_Case], size: str, rounds: int) -> Iterator[Figure]:
+def _query_figures(
+    engine: lexiplug.Engine, texts: list[str], corpus: list[Record], size: str, rounds: int
+) -> Iterator[Figure]:
+    cases = _cases(engine, texts, [record.id for record in corpus])
+
     def each(feature: Callable[[_Case], object]) -> list[object]:
         return list(map(feature, cases))
 
-    jobs: dict[str, Job] = {name: partial(each, feature) for name, feature in _query_features(engine).items()}
+    jobs: dict[str, Job] = {name: partial(each, feature) for name, feature in _query_features(engine, corpus).items()}
     jobs["`evaluate`, default metrics"] = partial(lexiplug.evaluate, engine, {c.text: c.hits.ids[::3] for c in cases})
     for name, job in jobs.items():
         yield name, f"{size}: first", 1e6 * seconds(job) / len(cases)
@@ -126,24 +151,25 @@ def _reader_figures(corpus: list[Record], folder: Path, size: str, rounds: int) 
         with path.open(encoding="utf-8") as lines:
             return sum(1 for _ in map(json.loads, lines))
 
-    sources = _write_sources(corpus, folder)
-    jobs = {"bare `json.loads` of each line, for scale": partial(parse, sources["JSON Lines"])}
-    jobs |= {f"read {name}": partial(read, path) for name, path in sources.items()}
+    _write_sources(corpus, folder)
+    jobs = {"bare `json.loads` of each line, for scale": partial(parse, folder / _SOURCES["JSON Lines"])}
+    jobs |= {f"read {name}": partial(read, folder / file) for name, file in _SOURCES.items()}
     return ((name, size, 1e3 * taken) for name, taken in interleaved(jobs, rounds).items())
 
 
-def _write_sources(corpus: list[Record], folder: Path) -> dict[str, Path]:
-    lines, array, table, files = (folder / name for name in ("a.jsonl", "a.json", "a.csv", "files"))
+def _write_sources(corpus: list[Record], folder: Path) -> None:
     objects = [json.dumps(record._asdict()) for record in corpus]
-    lines.write_text("\n".join(objects), "utf-8")
-    array.write_text(f"[{','.join(objects)}]", "utf-8")
-    with table.open("w", encoding="utf-8", newline="") as out:
-        csv.writer(out).writerows([Record._fields, *corpus])
-    files.mkdir()
+    lines = [" ".join(record.full_text.split()) for record in corpus]
+    (folder / "a.jsonl").write_text("\n".join(objects), "utf-8")
+    (folder / "a.jsonl.gz").write_bytes(gzip.compress((folder / "a.jsonl").read_bytes(), 1))
+    (folder / "a.json").write_text(f"[{','.join(objects)}]", "utf-8")
+    (folder / "a.txt").write_text("\n".join(lines), "utf-8")
+    for name, delimiter in {"a.csv": ",", "a.tsv": "\t"}.items():
+        with (folder / name).open("w", encoding="utf-8", newline="") as out:
+            csv.writer(out, delimiter=delimiter).writerows([Record._fields, *corpus])
+    (folder / "files").mkdir()
     for start in range(0, len(corpus), _DOCUMENTS_A_FILE):
-        texts = (record.full_text for record in corpus[start : start + _DOCUMENTS_A_FILE])
-        (files / f"{start}.txt").write_text("\n\n".join(texts), "utf-8")
-    return {"JSON Lines": lines, "JSON": array, "CSV": table, f"text files of {_DOCUMENTS_A_FILE} documents": files}
+        (folder / "files" / f"{start}.txt").write_text("\n\n".join(lines[start : start + _DOCUMENTS_A_FILE]), "utf-8")
 
 
 def _storage_figures(index: lexiplug.Index, query: str, folder: Path, size: str, rounds: int) -> Iterator[Figure]:

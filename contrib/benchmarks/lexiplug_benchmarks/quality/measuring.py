@@ -61,9 +61,10 @@ class Collection:
     def reproduce(self, published: Published) -> tuple[float, str]:
         """Under the publisher's conventions, and with the chosen point if it is a tuning."""
         engine = self._engine(published.setup, published.repeats)
+        conventions: dict[str, Any] = {"ties": "trec", "drop_self_hits": published.drop_self_hits}
         if not published.tuned:
-            return lexiplug.evaluate(engine, self._judgments, METRIC, ties="trec")[METRIC], ""
-        tuning = lexiplug.tune(engine, self._judgments, METRIC, ties="trec")
+            return lexiplug.evaluate(engine, self._judgments, METRIC, **conventions)[METRIC], ""
+        tuning = lexiplug.tune(engine, self._judgments, METRIC, **conventions)
         return tuning.in_sample, _point(tuning)
 
 

@@ -50,6 +50,7 @@ class Published(NamedTuple):
     figures: tuple[float | None, ...]
     """For `PUBLISHED_ON`, as far as they go."""
     repeats: Literal["count", "once"] = "once"
+    drop_self_hits: bool = False
     tuned: bool = False
 
 
@@ -72,6 +73,10 @@ PUBLISHED: Mapping[str, Published] = {
     "bm25-plus, tuned in sample": _lexisharp("bm25-plus", 0.666, tuned=True),
     "bm25l, tuned in sample": _lexisharp("bm25l", 0.668, tuned=True),
     "lucene-bm25, k1 0.9, b 0.4": Published(
-        "Anserini", Setup("lucene-bm25:k1=0.9,b=0.4", analyzer="lucene-english"), (0.6789, 0.3218, 0.3970), "count"
+        "Anserini",
+        Setup("lucene-bm25:k1=0.9,b=0.4", analyzer="lucene-english"),
+        (0.6789, 0.3218, 0.3970),
+        "count",
+        True,
     ),
 }
