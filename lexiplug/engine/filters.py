@@ -6,7 +6,8 @@ import attrs
 import numpy as np
 
 from lexiplug import limits
-from lexiplug.arrays import Docs, Mask, locate, ranges, read_only
+from lexiplug.analysis.analyzer import Token
+from lexiplug.arrays import Docs, Ints, Mask, locate, ranges, read_only
 from lexiplug.documents import checked_ids
 from lexiplug.engine.where import Condition, Where, parse_where
 from lexiplug.errors import UsageError
@@ -87,11 +88,7 @@ def _words(given: Words, option: str) -> Iterator[str]:
 
 
 def _holders_of_all(snapshot: Snapshot, texts: Iterable[str]) -> Docs:
-    return _common([_holders(snapshot, text) for text in texts])
-
-
-def _common(lists: Iterable[Docs]) -> Docs:
-    docs, *longer = sorted(lists, key=len)
+    docs, *longer = sorted((_holders(snapshot, text) for text in texts), key=len)
     for other in longer:
         docs = docs[locate(other, docs)[1]]
     return docs
@@ -104,20 +101,27 @@ def _holders(snapshot: Snapshot, text: str) -> Docs:
         raise UsageError(f"cannot filter on {text!r}: the analyzer keeps none of it")
     counts = {token.term: term_counts(snapshot, token.term) for token in tokens}
     tokens.sort(key=lambda token: counts[token.term].cf)
-    docs = _common(one.docs for one in counts.values())
-    if len(tokens) == 1:
+    rarest, *others = tokens
+    docs, tf = counts[rarest.term][:2]
+    if not (others and len(docs)):
         return docs
-    starts = None
-    for token in tokens:
-        if not len(docs):
-            break
+    starts = _starts(docs, tf, term_positions(snapshot, rarest.term)[0], rarest)
+    for token in others:
+        places, held = locate(counts[token.term].docs, docs)
+        if not held.any():
+            return docs[held]
         positions, offsets = term_positions(snapshot, token.term)
-        places = locate(counts[token.term].docs, docs)[0]
+        places = places[held]
         tf = counts[token.term].tf[places]
-        # Where the phrase would start, with the document in the high bits.
-        keys = (docs.astype(np.int64) << 32).repeat(tf) + positions[ranges(offsets[places], tf)]
-        keys += (1 << 31) - token.position
-        starts = keys if starts is None else starts[locate(keys, starts)[1]]
+        found = _starts(docs[held], tf, positions[ranges(offsets[places], tf)], token)
+        starts = starts[locate(found, starts)[1]]
         docs = (starts >> 32).astype(np.int32)
         docs = docs[np.diff(docs, prepend=-1) > 0]
     return docs
+
+
+def _starts(docs: Docs, tf: Ints, positions: Ints, token: Token) -> Ints:
+    """Where the phrase would start for each occurrence of its token, with the document in the high bits."""
+    starts: Ints = ((docs.astype(np.int64) << 32) + ((1 << 31) - token.position)).repeat(tf)
+    starts += positions
+    return starts

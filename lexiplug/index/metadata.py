@@ -40,7 +40,8 @@ class Column:
         ranks = np.fromiter(map(_RANKS.get, map(type, values), itertools.repeat(-1)), np.int8, len(values))
         self._by_rank = {
             rank: _Sorted(list(itertools.compress(values, (ranks == rank).tolist())), docs[ranks == rank])
-            for rank in np.unique(ranks[ranks >= 0]).tolist()
+            for rank in set(_RANKS.values())
+            if rank in ranks
         }
 
     def holders(self, span: Span) -> Docs:

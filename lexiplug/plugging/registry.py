@@ -5,7 +5,7 @@ import difflib
 import functools
 import inspect
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import attrs
@@ -56,7 +56,7 @@ class Registry:
                 self._loading = True
                 try:
                     sources = [builtin_source(), *(installed_sources() if self._discover else ())]
-                    self._plugins = [_load(source) for source in sources]
+                    self._plugins = list(_load_each(sources))
                 finally:
                     self._loading = False
             return tuple(self._plugins)
@@ -64,7 +64,7 @@ class Registry:
     def register(self, plugin: object, name: str | None = None) -> None:
         """Add a module or an object that has hook implementations, without installing it."""
         label = name or str(getattr(plugin, "__name__", type(plugin).__name__))
-        loaded = _load(Source(label, label, lambda: plugin))
+        (loaded,) = _load_each([Source(label, label, lambda: plugin)])
         if loaded.error:
             raise PluginError(_broken(loaded))
         with self._lock:
@@ -202,10 +202,16 @@ def _broken(plugin: Plugin) -> str:
     return f"the plugin {plugin.name!r} ({plugin.distribution}) is broken: {plugin.error}"
 
 
-def _load(source: Source) -> Plugin:
-    # A manager for each plugin, so that one plugin's failure cannot leave another half registered.
+def _load_each(sources: Iterable[Source]) -> Iterator[Plugin]:
+    """The manager holds one plugin at a time, so that each answer and each failure is known to be that plugin's."""
     manager = pluggy.PluginManager("lexiplug")
     manager.add_hookspecs(hookspecs)
+    for source in sources:
+        yield _load(source, manager)
+        manager.unregister(name=source.name)
+
+
+def _load(source: Source, manager: pluggy.PluginManager) -> Plugin:
     try:
         manager.register(source.load(), source.name)
         manager.check_pending()

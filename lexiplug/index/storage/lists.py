@@ -3,6 +3,7 @@
 import functools
 import itertools
 import operator
+import threading
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -108,6 +109,16 @@ def stored_arrays(stored: MemoryStored, fields: Sequence[str]) -> Iterator[tuple
     yield "text.documents", firsts
 
 
+class _Decompressors(threading.local):
+    """Making one takes nearly as long as a block does, and threads cannot share one."""
+
+    def __init__(self) -> None:
+        self.decompressor = zstandard.ZstdDecompressor()
+
+
+_THIS_THREAD = _Decompressors()
+
+
 class SavedDocuments:
     """The `Stored` of a saved segment."""
 
@@ -121,7 +132,7 @@ class SavedDocuments:
     def _block(self, block: int) -> list[list[Any]]:
         last = self._last
         if last[0] != block:
-            last = self._last = block, unpack(zstandard.decompress(self._blocks.item(block)))
+            last = self._last = block, unpack(_THIS_THREAD.decompressor.decompress(self._blocks.item(block)))
         return last[1]
 
     def contents(self, number: int) -> dict[str, Content]:

@@ -1,5 +1,6 @@
 """Ready-made boosts that read one metadata key, so that a spec can name them."""
 
+import functools
 import math
 import time
 from abc import abstractmethod
@@ -106,9 +107,12 @@ class AgeBoost(_MetadataBoost):
 
 
 def _seconds(date: Any) -> float:
+    return _timestamp(date) if isinstance(date, str) else _finite(date)
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def _timestamp(date: str) -> float:
     """A date with no zone is in UTC, so that the machine's zone changes no ranking."""
-    if not isinstance(date, str):
-        return _finite(date)
     moment = datetime.fromisoformat(date)
     return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
 
