@@ -8,9 +8,10 @@ test:
 ci:
 	bash .ci/run
 
-# Kill loops, every collection, installs from a clone, a git URL and wheels, and an environment for each plugin.
+# Kill loops, every collection, each way to install, an environment for each plugin, and the kit at ten times its depth.
 slow: pythons
 	python3 contrib/run.py --all pytest -n auto -m slow
+	LEXIPLUG_EXAMPLES=500 python3 contrib/run.py --all lexiplug check
 
 pythons:
 	for python in $(PYTHONS); do LEXIPLUG_VENV=.venv/$$python $$python contrib/run.py pytest -n auto || exit 1; done

@@ -67,7 +67,7 @@ def _merge(known: dict[str, float], given: Grades, query: str) -> None:
     graded = given if isinstance(given, Mapping) else dict.fromkeys(checked_ids(given), 1)
     for key, grade in graded.items():
         doc = checked_id(key)
-        if not isinstance(grade, int | float | np.number | np.bool_) or not abs(grade) < 1e18:
+        if not isinstance(grade, int | float | np.number | np.bool_) or not -1e18 < grade < 1e18:
             raise DataError(f"the grade of {doc!r} for the query {query!r} must be a finite number; got {grade!r}")
         if known.setdefault(doc, int(grade) if grade == int(grade) else float(grade)) != grade:
             raise DataError(f"{doc!r} is graded both {known[doc]} and {grade} for the query {query!r}")

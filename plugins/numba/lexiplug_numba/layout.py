@@ -6,17 +6,16 @@ a level and a place in its window. A dense term has a row with the top byte of a
 bitmap with running counts that leads from a document to its weight.
 """
 
-import os
 from typing import NamedTuple
 
 import numpy as np
 
 from lexiplug_numba.machine import LANES, Pointer, bit_count, compiled, pointer, signed
 
-WINDOW_BITS = int(os.environ.get("WB", 13))
+WINDOW_BITS = 13
 WINDOW = 1 << WINDOW_BITS
 TOP = 255 << 8
-DENSE_SHARE = int(os.environ.get("DS", 16))
+DENSE_SHARE = 16
 """A term in more than one document in this many is dense."""
 
 _HEADER = 32

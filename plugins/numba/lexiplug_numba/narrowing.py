@@ -5,7 +5,6 @@ weigh least are put off, as in MaxScore (Turtle and Flood, 1995): they are looke
 still reach the cut with their help.
 """
 
-import os
 from typing import NamedTuple
 
 from lexiplug_numba.bounds import Scale
@@ -13,13 +12,14 @@ from lexiplug_numba.layout import WINDOW, WINDOW_BITS, padded, term_at, units, w
 from lexiplug_numba.machine import LANES, add_lanes, clear_lanes, compiled, lanes_at_least, lowest_bit, prefetch, signed
 from lexiplug_numba.state import BINS, Corpus, Plan, Scratch
 
-_FEW_POSTINGS = int(os.environ.get("FEW", 96))
+_FEW_POSTINGS = 96
 """Up to this many in a window, walking them again beats sweeping it."""
-_LOOKUPS = int(os.environ.get("LOOK", 24))
+_LOOKUPS = 24
 """Looking up this many documents of a window costs about as much as adding one more row."""
-_BATCH = int(os.environ.get("BATCH", 48))
+_BATCH = 48
 """The cut is raised after about this many candidates."""
-_PF = int(os.environ.get("PF", 6))
+_LINES_AHEAD = 6
+"""How many cache lines of a term's postings in the next window are asked for early."""
 _BIN_BITS = 6
 _BIN_WIDTH = 1 << _BIN_BITS
 
@@ -105,7 +105,7 @@ def _scatter(search: Search, window: int, following: int) -> int:
     for row in range(search.scale.sparse):
         term, factor = term_at(pairs[2 * row], search.corpus.size), pairs[2 * row + 1]
         start, stop = signed(term.starts[window]), signed(term.starts[window + 1])
-        for line in range(_PF):
+        for line in range(_LINES_AHEAD):
             prefetch(term.postings, signed(term.starts[following]) + 16 * line)
         for place in range(start, stop):
             posting = signed(term.postings[place])

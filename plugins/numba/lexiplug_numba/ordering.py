@@ -1,11 +1,9 @@
 """The best k candidates, by score and then by id: a partial quicksort whose short ranges are ranked by counting."""
 
-import os
-
 from lexiplug_numba.machine import Pointer, compiled
 from lexiplug_numba.state import Scratch
 
-_SHORT = int(os.environ.get("SHORT", 48))
+_SHORT = 48
 
 
 @compiled

@@ -1,12 +1,10 @@
 """The candidates' exact scores: float64 sums in the plan's order, so with the bits of `Sum.evaluate`."""
 
-import os
-
 from lexiplug_numba.layout import WINDOW, WINDOW_BITS, Term, term_at
 from lexiplug_numba.machine import LANES, bit_count, compiled, lanes_ending_in, lowest_bit, signed
 from lexiplug_numba.state import Corpus, Plan, Scratch
 
-_SEARCH_COST = int(os.environ.get("SC", 6))
+_SEARCH_COST = 6
 """A binary search in a window costs as much as passing this many postings."""
 
 
