@@ -151,4 +151,4 @@ def _as_hits(ranking: Hits, places: list[Place], min_score: float | None) -> Hit
     unmatched, negated, ids, rows = zip(*places, strict=True)
     matched = [not flag for flag in unmatched] if any(unmatched) else None
     scores = [-score for score in negated]
-    return Hits(list(ids), scores, ranking.numbers.take(rows), ranking.origin, ranking.terms, matched)
+    return Hits(list(ids), scores, ranking.numbers.take(rows), ranking.origin, ranking.query, matched)

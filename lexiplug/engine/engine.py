@@ -26,6 +26,7 @@ from lexiplug.scoring.query import Query, term_counts
 from lexiplug.scoring.scorer import Scorer
 
 DEFAULT_SCORER = "bm25"
+_NOTHING = NO_DOCS, NO_FLOATS
 _ABILITIES = {"fields": "per-field counts"}
 _fastest: "weakref.WeakKeyDictionary[Registry, Fastest]" = weakref.WeakKeyDictionary()
 
@@ -92,19 +93,30 @@ class Engine(Searcher):
 
     def run(self, query: QueryLike, options: Options) -> Hits:
         snapshot = self.index.snapshot()
-        bound = Query(snapshot, analyze_query(query, snapshot.analyzer, self.repeats))
         depth, allowed = self._reach(snapshot, options)
-        ranking = self._planner.top(bound, depth, allowed) if depth and bound.weights else (NO_DOCS, NO_FLOATS)
-        return _page(bound, ranking, options)
+        lexicon = self._planner.lexicon(snapshot) if depth and self.repeats == "count" else None
+        if lexicon is not None and (tally := lexicon.read(query, snapshot)):
+            return _page(snapshot, query, lexicon.tallier.top_tally(snapshot, tally, depth, allowed), options)
+        bound = Query(snapshot, analyze_query(query, snapshot.analyzer, self.repeats))
+        ranking = self._planner.top(bound, depth, allowed) if depth and bound.weights else _NOTHING
+        return _page(snapshot, bound.weights, ranking, options)
 
     def run_many(self, queries: Sequence[QueryLike], options: Options) -> list[Hits]:
         snapshot = self.index.snapshot()
-        bound = [Query(snapshot, analyze_query(query, snapshot.analyzer, self.repeats)) for query in queries]
         depth, allowed = self._reach(snapshot, options)
+        lexicon = self._planner.lexicon(snapshot) if depth and self.repeats == "count" else None
+        if lexicon is not None:
+            tallies = [tally for query in queries if (tally := lexicon.read(query, snapshot))]
+            if len(tallies) == len(queries):
+                found = zip(queries, lexicon.tallier.top_tallies(snapshot, tallies, depth, allowed), strict=True)
+                return [_page(snapshot, query, ranking, options) for query, ranking in found]
+        bound = [Query(snapshot, analyze_query(query, snapshot.analyzer, self.repeats)) for query in queries]
         live = [query for query in bound if query.weights] if depth else []
         rankings = iter(self._planner.top_many(live, depth, allowed) if live else ())
-        nothing = NO_DOCS, NO_FLOATS
-        return [_page(query, next(rankings) if depth and query.weights else nothing, options) for query in bound]
+        return [
+            _page(snapshot, query.weights, next(rankings) if depth and query.weights else _NOTHING, options)
+            for query in bound
+        ]
 
     def _reach(self, snapshot: Snapshot, options: Options) -> tuple[int, Mask | None]:
         """How many documents to rank, and which may be among them."""
@@ -169,12 +181,12 @@ class Engine(Searcher):
         return f"Engine({self.index!r}, {self.scorer!r})"
 
 
-def _page(query: Query, ranking: Ranking, options: Options) -> Hits:
+def _page(snapshot: Snapshot, query: Any, ranking: Ranking, options: Options) -> Hits:
     docs, scores = ranking
     if options.min_score is not None or options.offset:
         stop = None if options.min_score is None else np.count_nonzero(scores >= options.min_score)
         docs, scores = docs[options.offset : stop], scores[options.offset : stop]
-    return Hits(query.snapshot.ids.take(docs).tolist(), scores.tolist(), docs, query.snapshot, query.weights)
+    return Hits(snapshot.ids.take(docs).tolist(), scores.tolist(), docs, snapshot, query)
 
 
 def _numbers(snapshot: Snapshot, ids: list[str]) -> Docs:

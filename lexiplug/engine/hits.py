@@ -74,8 +74,8 @@ class Hits(Sequence[Hit]):
     numbers: Docs
     """The documents' numbers in `origin`."""
     origin: Origin
-    terms: Container[str] = ()
-    """What snippets highlight."""
+    query: str | Container[str] = ()
+    """The query's terms, or its text until `terms` is read."""
     _matched: list[bool] | None = None
 
     @classmethod
@@ -93,6 +93,13 @@ class Hits(Sequence[Hit]):
         return cls(ids, [float(score) for _, score in pairs], np.arange(len(ids), dtype=np.int32), origin, terms)
 
     @property
+    def terms(self) -> Container[str]:
+        """What snippets highlight."""
+        if isinstance(query := self.query, str):
+            self.query = frozenset(self.origin.analyzer.terms(query))
+        return self.query
+
+    @property
     def matched(self) -> list[bool]:
         return [True] * len(self.ids) if self._matched is None else self._matched
 
@@ -104,7 +111,7 @@ class Hits(Sequence[Hit]):
             [self.scores[row] for row in places] if scores is None else [*map(float, scores)],
             self.numbers[np.asarray(rows, np.intp)],
             self.origin,
-            self.terms,
+            self.query,
             self._matched and [self._matched[row] for row in places],
         )
 
@@ -118,7 +125,7 @@ class Hits(Sequence[Hit]):
     def __getitem__(self, row: int | slice) -> "Hit | Hits":
         if isinstance(row, slice):
             matched = self._matched and self._matched[row]
-            return Hits(self.ids[row], self.scores[row], self.numbers[row], self.origin, self.terms, matched)
+            return Hits(self.ids[row], self.scores[row], self.numbers[row], self.origin, self.query, matched)
         return Hit(self.ids[row], self.scores[row], self._matched is None or self._matched[row], self, row)
 
     def __iter__(self) -> Iterator[Hit]:

@@ -10,10 +10,35 @@ import numpy as np
 from lexiplug.arrays import Docs, Floats, Ints, Mask, offsets_of
 from lexiplug.index.store import Snapshot
 from lexiplug.plugging.component import Component
-from lexiplug.scoring.sums import Sum
+from lexiplug.scoring.sums import Sum, TermWeights
 
 Ranking: TypeAlias = tuple[Docs, Floats]
 """Document numbers and their scores, best first."""
+
+Tally: TypeAlias = tuple[bytes, float | Floats]
+"""A query as a record for each occurrence of a term, and an offset as `Sum` has it.
+
+A record is 16 bytes: an int64 handle and a float64 floor. The tally stands for the sum of its distinct terms in order
+of first appearance, each scaled by its count. The scaled floors are added up in that order, and then to the offset.
+"""
+
+
+class Tallier(ABC):
+    """An executor's optional route for text queries, on which it counts the terms itself."""
+
+    capacity: int
+    """The most records in a tally."""
+
+    @abstractmethod
+    def handle(self, term: TermWeights, snapshot: Snapshot) -> int:
+        """A number for these weights, which holds for as long as they live."""
+
+    @abstractmethod
+    def top_tally(self, snapshot: Snapshot, tally: Tally, k: int, allowed: Mask | None) -> Ranking:
+        """`Executor.top` of the sum that the tally stands for."""
+
+    def top_tallies(self, snapshot: Snapshot, tallies: Sequence[Tally], k: int, allowed: Mask | None) -> list[Ranking]:
+        return [self.top_tally(snapshot, tally, k, allowed) for tally in tallies]
 
 
 class Executor(Component, ABC):
@@ -42,6 +67,10 @@ class Executor(Component, ABC):
     def top_many(self, plans: Sequence[Sum], k: int, allowed: Mask | None) -> list[Ranking]:
         """`top` for several plans over one snapshot."""
         return [self.top(plan, k, allowed) for plan in plans]
+
+    def tallier(self) -> Tallier | None:
+        """The same object every time, if the executor has that route."""
+        return None
 
 
 @attrs.frozen

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Sequence
 
 from lexiplug.arrays import Mask
-from lexiplug.execution.executor import Executor, Ranking
+from lexiplug.execution.executor import Executor, Ranking, Tallier
 from lexiplug.execution.numpy_executor import NumpyExecutor
 from lexiplug.plugging.registry import Registry, default_registry
 from lexiplug.scoring.sums import Sum
@@ -45,6 +45,9 @@ class Fastest(Executor):
                 self._spent = 0.0
                 self._asking.release()
         return self._awaited is None
+
+    def tallier(self) -> Tallier | None:
+        return self.current.tallier()
 
     def top(self, plan: Sum, k: int, allowed: Mask | None) -> Ranking:
         if self._awaited is None:

@@ -20,6 +20,7 @@ class Cache:
         self.saw_wild_weights = False
         """Until a weight is huge or not finite, searches need not check their terms one by one."""
         self._tables: dict[Hashable, dict[Any, Any]] = {}
+        self._views: dict[Hashable, Any] = {}
         self._queue: deque[tuple[Hashable, Hashable, int]] = deque()
         self._lock = threading.Lock()
 
@@ -39,18 +40,30 @@ class Cache:
         with self._lock:
             self._account(None, None, size)
 
+    def view(self, owner: Hashable) -> Any:
+        return self._views.get(owner)
+
+    def keep_view(self, owner: Hashable, view: object) -> None:
+        """Keep something that refers to entries, until any entry goes: it must not hold on to what was dropped."""
+        self._views[owner] = view
+        self.charge(_ENTRY_OVERHEAD)
+
     def section(self) -> "Cache":
         """Separate tables within the same budget, for a snapshot that is derived from this cache's."""
         return _Section(self)
 
     def clear(self) -> None:
         with self._lock:
-            self._tables, self._queue, self.used = {}, deque(), 0
+            self._tables, self._views, self._queue, self.used = {}, {}, deque(), 0
 
     def _account(self, owner: Hashable, key: Hashable, size: int) -> None:
         self._queue.append((owner, key, size))
         self.used += size
-        while self.used > self.budget and self._queue:
+        if self.used <= self.budget:
+            return
+        # Making room costs the views, so make enough to last.
+        self._views = {}
+        while self.used > self.budget - self.budget // 8 and self._queue:
             owner, key, size = self._queue.popleft()
             self.used -= size
             if owner is not None:
@@ -75,3 +88,9 @@ class _Section(Cache):
 
     def charge(self, size: int) -> None:
         self._whole.charge(size)
+
+    def view(self, owner: Hashable) -> Any:
+        return self._whole.view((self._name, owner))
+
+    def keep_view(self, owner: Hashable, view: object) -> None:
+        self._whole.keep_view((self._name, owner), view)

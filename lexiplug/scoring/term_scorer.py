@@ -75,7 +75,7 @@ class TermScorer(Scorer):
                 terms = [term.negated(snapshot) if by < 0 else term for term, by in zip(terms, scales, strict=True)]
                 scales = [*map(abs, scales)]
         tame = not snapshot.cache.saw_wild_weights or all(term.tame for term in terms)
-        extras = _extras(type(self))
+        extras = extras_of(type(self))
         if not extras:
             return Sum(snapshot, terms, scales, 0.0, None, tame)
         offset: Floats | float = 0.0
@@ -83,18 +83,10 @@ class TermScorer(Scorer):
             for term, by in zip(terms, scales, strict=True):
                 offset += by * term.absent
         if "document_term" in extras and snapshot.corpus.token_count:
-            offset = self._document_terms(query) + offset
+            offset = document_terms(self, query) + offset
         return Sum(
             snapshot, terms, scales, offset, self.finish if "finish" in extras else None, tame and is_small(offset)
         )
-
-    @np.errstate(all="ignore")
-    def _document_terms(self, query: Query) -> Floats | float:
-        lengths = query.snapshot.length_classes.lengths
-        values = self.document_term(lengths, query)
-        if isinstance(values, float):
-            return values
-        return as_scores(values, len(lengths), self, "document_term")
 
     def candidates(self, query: Query) -> Docs:
         return self.as_sum(query).holders()
@@ -107,9 +99,24 @@ class TermScorer(Scorer):
 
 
 @functools.cache
-def _extras(cls: type) -> frozenset[str]:
+def extras_of(cls: type) -> frozenset[str]:
     names = ("absent", "document_term", "finish")
     return frozenset(name for name in names if getattr(cls, name) is not getattr(TermScorer, name))
+
+
+@np.errstate(all="ignore")
+def document_terms(scorer: TermScorer, query: Query) -> Floats | float:
+    lengths = query.snapshot.length_classes.lengths
+    values = scorer.document_term(lengths, query)
+    if isinstance(values, float):
+        return values
+    return as_scores(values, len(lengths), scorer, "document_term")
+
+
+def term_weights(scorer: TermScorer, snapshot: Snapshot, term: str) -> TermWeights | None:
+    """None for a term that the corpus lacks."""
+    weights = snapshot.cache.table(scorer).get(term) or _weigh(scorer, snapshot, term)
+    return None if weights is _UNUSED else weights
 
 
 def _weigh(scorer: TermScorer, snapshot: Snapshot, term: str, query_weight: float = 1.0) -> TermWeights:

@@ -15,6 +15,7 @@ from lexiplug.conformance.laws import Case, Target, expect, expect_equal, expect
 from lexiplug.conformance.threads import in_threads
 from lexiplug.engine.queries import QueryLike, analyze_query
 from lexiplug.execution.executor import Executor, Ranking
+from lexiplug.execution.plans import Planner
 from lexiplug.formulas import idf
 from lexiplug.index.statistics import CorpusStats
 from lexiplug.scoring.postings import Postings
@@ -147,6 +148,37 @@ def batch_parity(
         expect_scores(f"the hits for {query!r}", _hits(plan, executor.top(plan, k, allowed)), _hits(plan, ranking))
 
 
+@attrs.frozen
+class Floored(Formula):
+    def absent(self, postings: Postings, corpus: CorpusStats) -> float:
+        return -0.1 * idf(postings.df, corpus.size)
+
+
+@law(cases=_batches, applies=lambda target: target.cls.tallier is not Executor.tallier)
+def tally_parity(
+    target: Target,
+    executor: Executor,
+    formula: Formula,
+    corpus: Corpus,
+    queries: Sequence[QueryLike],
+    k: int,
+    allow_every: int,
+) -> None:
+    """A tally of a text's terms gives the hits of the text's sum, alone and in a batch."""
+    snapshot, floored = corpus.index.snapshot(), Floored(formula.weights, formula.offset)
+    allowed, texts = allowing(snapshot, allow_every), [query for query in queries if isinstance(query, str)]
+    lexicon = Planner(floored, _ready(executor), target.name).lexicon(snapshot)
+    if lexicon is None:
+        return
+    tallies = {text: tally for text in texts if (tally := lexicon.read(text, snapshot))}
+    batch = lexicon.tallier.top_tallies(snapshot, [*tallies.values()], k, allowed)
+    expect_equal("the number of rankings", len(tallies), len(batch))
+    for (text, tally), ranking in zip(tallies.items(), batch, strict=True):
+        plan = _plan(floored, corpus, text)
+        for found in (lexicon.tallier.top_tally(snapshot, tally, k, allowed), ranking):
+            expect_scores(f"the hits for {text!r}", _sorted_in_full(plan, k, allowed), _hits(plan, found))
+
+
 @law(cases=_searches)
 def plan_unchanged(
     target: Target, executor: Executor, formula: Formula, corpus: Corpus, query: QueryLike, k: int, allow_every: int
@@ -175,4 +207,4 @@ def thread_safety(target: Target, executor: Executor, corpus: Corpus) -> None:
         expect_scores("the hits in a thread", _hits(plan, executor.top(plan, 10, None)), _hits(plan, ranking))
 
 
-LAWS = (exact_top, exact_pruning, batch_parity, plan_unchanged, thread_safety)
+LAWS = (exact_top, exact_pruning, batch_parity, tally_parity, plan_unchanged, thread_safety)

@@ -41,6 +41,9 @@ class NumbaExecutor(lexiplug.Executor):
     def prepare(self, wait: bool) -> bool:
         return _load(wait) is not None
 
+    def tallier(self) -> lexiplug.Tallier:
+        return _driver or _awaited()
+
     def top(self, plan: lexiplug.Sum, k: int, allowed: Mask | None) -> lexiplug.Ranking:
         return (_driver or _awaited()).top(plan, k, allowed)
 

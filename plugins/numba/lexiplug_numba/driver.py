@@ -13,19 +13,24 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lexiplug import PluginError, Ranking, Snapshot, Sum, TermWeights, default_registry
-from lexiplug.arrays import Docs, Mask
+from lexiplug import PluginError, Ranking, Snapshot, Sum, Tallier, Tally, TermWeights, default_registry
+from lexiplug.arrays import Docs, Floats, Mask
 from lexiplug_numba.kernel import Kernels
+from lexiplug_numba.requests import TALLY
 from lexiplug_numba.state import MAX_TERMS
 
 _INT32, _FLOAT64, _BOOL = np.dtype(np.int32), np.dtype(np.float64), np.dtype(np.bool_)
 _ADDRESS, _BLOCK = "numba address", "numba block"
+_TALLY, _END = struct.pack("q", TALLY), bytes(8)
+_ONE_OFFSET = struct.Struct("2qd").pack
+"""For the count of offsets, the address of the length classes, and the offset."""
+_NO_OFFSET = _ONE_OFFSET(1, 0, 0.0)
 
 
 @functools.lru_cache(maxsize=1024)
 def _packer(terms: int) -> Callable[..., bytes]:
-    """For the counts of terms and offsets, the address of the length classes, blocks, scales and the first offset."""
-    return struct.Struct(f"3q{terms}q{terms}dd").pack
+    """For the count of terms, their blocks and their scales."""
+    return struct.Struct(f"q{terms}q{terms}d").pack
 
 
 class _Workspace(threading.local):
@@ -38,7 +43,9 @@ class _Workspace(threading.local):
     head = b""
 
 
-class Driver:
+class Driver(Tallier):
+    capacity = MAX_TERMS
+
     def __init__(self, kernels: Kernels) -> None:
         self._kernels = kernels
         self._search = kernels.search
@@ -48,16 +55,37 @@ class Driver:
         if len(plan.terms) > MAX_TERMS:
             ranking: Ranking = default_registry().create("executor", "numpy").top(plan, k, allowed)
             return ranking
-        docs, scores = np.empty(k, _INT32), np.empty(k)
-        found = self._search(self._head(plan.snapshot, allowed) + self._pack(plan), k, docs, scores)
-        return (docs, scores) if found == k else (docs[:found], scores[:found])
+        return self._rank_one(self._head(plan.snapshot, allowed) + self._pack(plan), k)
 
     def top_many(self, plans: Sequence[Sum], k: int, allowed: Mask | None) -> list[Ranking]:
-        count = len(plans)
-        if count < 2 or max([len(plan.terms) for plan in plans]) > MAX_TERMS:
+        if not plans or max([len(plan.terms) for plan in plans]) > MAX_TERMS:
             return [self.top(plan, k, allowed) for plan in plans]
+        return self._rank(b"".join([self._head(plans[0].snapshot, allowed), *map(self._pack, plans)]), len(plans), k)
+
+    def handle(self, term: TermWeights, snapshot: Snapshot) -> int:
+        return term.derived.get(_ADDRESS) or self._lay_out(term, snapshot)
+
+    def top_tally(self, snapshot: Snapshot, tally: Tally, k: int, allowed: Mask | None) -> Ranking:
+        records, offset = tally
+        start = self._offsets(offset, snapshot)
+        return self._rank_one(b"".join((self._head(snapshot, allowed), start, _TALLY, records, _END)), k)
+
+    def top_tallies(self, snapshot: Snapshot, tallies: Sequence[Tally], k: int, allowed: Mask | None) -> list[Ranking]:
+        parts = [self._head(snapshot, allowed)]
+        for records, offset in tallies:
+            parts += self._offsets(offset, snapshot), _TALLY, records, _END
+        return self._rank(b"".join(parts), len(tallies), k)
+
+    def _rank_one(self, request: bytes, k: int) -> Ranking:
+        docs, scores = np.empty(k, _INT32), np.empty(k)
+        found = self._search(request, k, docs, scores)
+        return (docs, scores) if found == k else (docs[:found], scores[:found])
+
+    def _rank(self, request: bytes, count: int, k: int) -> list[Ranking]:
+        if count == 1:
+            return [self._rank_one(request, k)]
         docs, scores = np.empty(count * (k + 1), _INT32), np.empty(count * k)
-        self._search(b"".join([self._head(plans[0].snapshot, allowed), *map(self._pack, plans)]), k, docs, scores)
+        self._search(request, k, docs, scores)
         spans = zip(range(0, count * k, k), docs[count * k :].tolist(), strict=True)
         return [(docs[start : start + found], scores[start : start + found]) for start, found in spans]
 
@@ -82,16 +110,19 @@ class Driver:
         try:
             blocks = [term.derived[_ADDRESS] for term in plan.terms]
         except KeyError:
-            blocks = [term.derived.get(_ADDRESS) or self._lay_out(term, plan.snapshot) for term in plan.terms]
-        count, offset = len(blocks), plan.offset
-        if not isinstance(offset, np.ndarray):
-            return _packer(count)(count, 1, 0, *blocks, *plan.scales, offset)
-        lengths, of_doc = plan.snapshot.length_classes
+            blocks = [self.handle(term, plan.snapshot) for term in plan.terms]
+        return self._offsets(plan.offset, plan.snapshot) + _packer(len(blocks))(len(blocks), *blocks, *plan.scales)
+
+    def _offsets(self, offset: float | Floats, snapshot: Snapshot) -> bytes:
+        if type(offset) is float or not isinstance(offset, np.ndarray):
+            return _ONE_OFFSET(1, 0, offset) if offset else _NO_OFFSET
+        lengths, of_doc = snapshot.length_classes
         if offset.shape != lengths.shape:
             raise PluginError("a sum's offset is one number, or one for each length class")
-        classes = self._address(of_doc, _INT32, len(plan.snapshot.lengths)) if len(offset) else 0
-        start = _packer(count)(count, max(1, len(offset)), classes, *blocks, *plan.scales, 0.0)
-        return start[:-8] + offset.astype(_FLOAT64, copy=False).tobytes() if classes else start
+        if not len(offset):
+            return _NO_OFFSET
+        start = struct.pack("2q", len(offset), self._address(of_doc, _INT32, len(snapshot.lengths)))
+        return start + offset.astype(_FLOAT64, copy=False).tobytes()
 
     def _lay_out(self, term: TermWeights, snapshot: Snapshot) -> int:
         docs, weights = np.ascontiguousarray(term.docs, _INT32), np.ascontiguousarray(term.weights, _FLOAT64)

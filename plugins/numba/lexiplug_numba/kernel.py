@@ -19,7 +19,8 @@ from lexiplug_numba.layout import ascend_below, block_bytes, fill
 from lexiplug_numba.machine import Pointer, address_of, compiled, pointer
 from lexiplug_numba.narrowing import Search, narrow
 from lexiplug_numba.ordering import write_best
-from lexiplug_numba.state import Corpus, Plan, Scratch, read_head, read_plan, scratch_bytes
+from lexiplug_numba.requests import read_head, read_plan
+from lexiplug_numba.state import Corpus, Plan, Scratch, scratch_bytes
 from lexiplug_numba.summing import sum_exactly
 
 
@@ -73,7 +74,7 @@ def build() -> Kernels:
         corpus, scratch, at = read_head(address_of(request) + 0 * digest)
         plans, found = len(scores) // k, 0
         for row in range(plans):
-            plan, at = read_plan(at)
+            plan, at = read_plan(at, scratch)
             best_docs = pointer(address_of(docs) + 4 * k * row, np.int32)
             found = _top(plan, corpus, scratch, k, best_docs, pointer(address_of(scores) + 8 * k * row, np.float64))
             if plans > 1:

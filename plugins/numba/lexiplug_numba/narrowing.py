@@ -195,7 +195,7 @@ def _admit(search: Search, pool: Pool, base: int, found: int) -> Pool:
     for row in range(found):
         doc, bound = base + scratch.places[row], signed(scratch.partials[row])
         if plan.by_length:
-            shortfall = plan.offset - plan.offsets[plan.length_class[doc]]
+            shortfall = plan.offset - (plan.offsets[plan.length_class[doc]] + plan.floor)
             bound = max(1, bound - int(min(shortfall / search.scale.unit, 65536.0)))
         kept = (bound >= cut) & (not corpus.filtered or corpus.allowed[doc] != 0)
         scratch.docs[length], scratch.bounds[length] = doc, bound

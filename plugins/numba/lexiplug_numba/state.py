@@ -25,9 +25,10 @@ class Plan(NamedTuple):
     offset: float
     """The greatest offset."""
     by_length: bool
-    """Whether the offset differs between documents: it is then `offsets[length_class[doc]]`."""
+    """Whether the offset differs between documents: it is then `offsets[length_class[doc]] + floor`."""
     length_class: Pointer
     offsets: Pointer
+    floor: float
 
 
 class Scratch(NamedTuple):
@@ -53,34 +54,16 @@ class Scratch(NamedTuple):
     bounds: Pointer
     scores: Pointer
     ties: Pointer
-
-
-@compiled
-def read_head(at: int) -> tuple[Corpus, Scratch, int]:
-    """The start of a request as `driver` packs it, and the address of what follows."""
-    words = pointer(at, np.int64)
-    corpus = Corpus(words[2], pointer(words[3], np.int32), words[4] != 0, pointer(words[4], np.uint8))
-    return corpus, _scratch_at(words[0], words[1]), at + 40
-
-
-@compiled
-def read_plan(at: int) -> tuple[Plan, int]:
-    words = pointer(at, np.int64)
-    length, offset_count, classes = words[0], words[1], words[2]
-    blocks, scales = pointer(at + 24, np.int64), pointer(at + 24 + 8 * length, np.float64)
-    offsets = pointer(at + 24 + 16 * length, np.float64)
-    greatest = offsets[0]
-    for place in range(offset_count):
-        greatest = max(greatest, offsets[place])
-    plan = Plan(length, blocks, scales, greatest, classes != 0, pointer(classes, np.int32), offsets)
-    return plan, at + 24 + 16 * length + 8 * offset_count
+    blocks: Pointer
+    """With `scales`: the terms of a tally."""
+    scales: Pointer
 
 
 @compiled
 def _sections(size: int) -> tuple[int, int, int, int, int]:
     """Where the sections of the scratch memory start, and where it ends."""
     terms = 2 * WINDOW + 4 * BINS + 8 * (WINDOW + 64)
-    windows = terms + 40 * (MAX_TERMS + 8)
+    windows = terms + 56 * (MAX_TERMS + 8)
     marks = windows + 8 * padded(windows_in(size))
     candidates = marks + padded(size // 8 + 8)
     return terms, windows, marks, candidates, candidates + 24 * padded(size + 64)
@@ -92,7 +75,7 @@ def scratch_bytes(size: int) -> int:
 
 
 @compiled
-def _scratch_at(address: int, size: int) -> Scratch:
+def scratch_at(address: int, size: int) -> Scratch:
     """For corpora of up to `size` documents. Pages that no search reaches are never touched."""
     base, column = padded(address), 4 * padded(size + 64)
     terms, windows, marks, candidates, _ = _sections(size)
@@ -112,4 +95,6 @@ def _scratch_at(address: int, size: int) -> Scratch:
         pointer(base + candidates + 2 * column, np.int32),
         pointer(base + candidates + 3 * column, np.float64),
         pointer(base + candidates + 5 * column, np.int32),
+        pointer(base + terms + 40 * (MAX_TERMS + 8), np.int64),
+        pointer(base + terms + 48 * (MAX_TERMS + 8), np.float64),
     )

@@ -25,7 +25,7 @@ def sum_exactly(plan: Plan, corpus: Corpus, scratch: Scratch, count: int) -> Non
     for row in range(count):
         doc = signed(scratch.docs[row])
         scratch.marks[doc >> 6] = 0
-        scratch.scores[row] += plan.offsets[plan.length_class[doc]] if plan.by_length else plan.offset
+        scratch.scores[row] += plan.offsets[plan.length_class[doc]] + plan.floor if plan.by_length else plan.offset
 
 
 @compiled

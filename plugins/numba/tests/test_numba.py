@@ -114,7 +114,64 @@ def test_the_longest_queries_are_exact(count):
     index.add([" ".join(words), *(" ".join(words[start::7]) for start in range(7))])
     exhaustive, _, compiled = (lexiplug.Engine(index, executor=one).search(words, 3) for one in EXECUTORS)
     assert len(compiled) == 3
-    assert compiled == exhaustive
+    assert compiled == exhaustive == lexiplug.Engine(index, executor="numba").search(" ".join(words), 3)
+
+
+@attrs.frozen
+class Floored(lexiplug.TermScorer):
+    def weigh(self, postings, corpus):
+        return np.log(postings.tf + postings.df / 7)
+
+    def absent(self, postings, corpus):
+        return np.log(postings.df / 7)
+
+    def document_term(self, length, query):
+        return -query.length * np.log(length + 3) + len(query.weights)
+
+
+@attrs.frozen
+class Shortened(lexiplug.StandardAnalyzer):
+    def refine(self, words):
+        return [None if word == "b" else word[:2] for word in words]
+
+
+@attrs.frozen
+class Expanded(lexiplug.StandardAnalyzer):
+    def terms(self, text):
+        return [*lexiplug.StandardAnalyzer.terms(self, text), "a"]
+
+
+AWKWARD = st.text("aAb7 ,'’ßéİ我喜茶ｶﾞ\u0301\u00a0\x1c\0\ud800", max_size=40)
+
+
+@seeded(max_examples=200)
+@given(
+    texts=st.lists(AWKWARD.map(lambda text: text.replace("\ud800", "")), min_size=1, max_size=8),
+    queries=st.lists(AWKWARD | st.just("茶" * 70), max_size=4),
+    analyzer=st.sampled_from(["standard", Shortened(), Expanded(), str.split]),
+    scorer=st.sampled_from(["bm25", Floored()]),
+    repeats=st.sampled_from(["count", "count", "once"]),
+)
+def test_any_text_gives_the_exhaustive_hits_and_snippets(texts, queries, analyzer, scorer, repeats):
+    index, queries = lexiplug.Index(analyzer=analyzer), [*queries, *texts, " ".join(texts)]
+    index.add(texts)
+    plain, _, compiled = (lexiplug.Engine(index, scorer, executor=one, repeats=repeats) for one in EXECUTORS)
+    expected, found = plain.search_many(queries), [*map(compiled.search, queries)]
+    assert found == compiled.search_many(queries) == expected
+    assert [hit.snippet() for hit in found[-1]] == [hit.snippet() for hit in expected[-1]]
+
+
+@attrs.frozen
+class Infinite(lexiplug.TermScorer):
+    def weigh(self, postings, corpus):
+        return np.where(postings.tf > 1, np.inf, 1.0)
+
+
+def test_text_with_a_weight_that_is_not_finite_takes_the_general_route():
+    index = lexiplug.Index()
+    index.add(["plum plum", "plum"])
+    with pytest.warns(lexiplug.ScoreWarning):
+        assert lexiplug.Engine(index, Infinite(), executor="numba").search("plum").scores == [1.0]
 
 
 @pytest.mark.parametrize("docs", [[3, 2], [2, 2], [-1, 4], [5, 700]])

@@ -80,3 +80,27 @@ class SharedScratch(Sorting):
         self.scratch = super().top(plan, k, allowed)
         time.sleep(0.001)
         return self.scratch
+
+
+class Uncounted(lexiplug.Tallier):
+    capacity = 100
+
+    def __init__(self):
+        self.terms = {}
+
+    def handle(self, term, snapshot):
+        self.terms[id(term)] = term
+        return id(term)
+
+    def top_tally(self, snapshot, tally, k, allowed):
+        terms = [self.terms[handle] for handle in dict.fromkeys(np.frombuffer(tally[0], np.int64)[::2].tolist())]
+        offset = tally[1] + sum(term.absent for term in terms)
+        return Sorting().top(lexiplug.Sum(snapshot, terms, [1.0] * len(terms), offset), k, allowed)
+
+
+class TalliesRepeatsOnce(Sorting):
+    breaks = "tally-parity"
+    uncounted = Uncounted()
+
+    def tallier(self):
+        return self.uncounted

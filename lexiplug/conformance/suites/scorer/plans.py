@@ -12,7 +12,7 @@ from lexiplug.conformance.corpora import LARGE_SEARCHES, MIXED, Corpus, allowing
 from lexiplug.conformance.laws import Case, Target, expect, expect_equal, expect_scores, law
 from lexiplug.conformance.suites.scorer.scenes import QUERIES, Scene, edge_scenes, scenes
 from lexiplug.engine.queries import QueryLike
-from lexiplug.execution.executor import Executor, ExhaustiveExecutor
+from lexiplug.execution.executor import Executor, ExhaustiveExecutor, Ranking
 from lexiplug.execution.plans import Planner
 from lexiplug.plugging.registry import Registry
 from lexiplug.scoring.scorer import Scorer
@@ -43,13 +43,17 @@ def plan_parity(target: Target, scorer: Scorer, corpus: Corpus, query: QueryLike
     snapshot = corpus.index.snapshot()
     scene, allowed = Scene(scorer, snapshot, query), allowing(snapshot, allow_every)
 
-    def top(executor: Executor) -> dict[str, float]:
-        docs, scores = Planner(scorer, executor, target.name).top(scene.query, min(k, len(scene.docs)), allowed)
-        return dict(zip(scene.ids(docs), scores.tolist(), strict=True))
+    depth = min(k, len(scene.docs))
 
-    expected = top(ExhaustiveExecutor())
+    def hits(ranking: Ranking) -> dict[str, float]:
+        return dict(zip(scene.ids(ranking[0]), ranking[1].tolist(), strict=True))
+
+    expected = hits(Planner(scorer, ExhaustiveExecutor(), target.name).top(scene.query, depth, allowed))
     for name, executor in _executors(target.registry).items():
-        expect_scores(f"the hits on the executor {name}", expected, top(executor))
+        planner, what = Planner(scorer, executor, target.name), f"the hits on the executor {name}"
+        expect_scores(what, expected, hits(planner.top(scene.query, depth, allowed)))
+        if (lexicon := planner.lexicon(snapshot)) and (tally := lexicon.read(query, snapshot)):
+            expect_scores(what, expected, hits(lexicon.tallier.top_tally(snapshot, tally, depth, allowed)))
 
 
 def _overrides(target: Target, *methods: str) -> bool:
