@@ -2,7 +2,7 @@
 
 A weight's *level* is its share of the term's ceiling, rounded up, out of `TOP`. The corpus is cut into windows that
 fit the first-level cache, and the block holds each window's highest level. A sparse term then lists its postings, each
-a level and a place in its window. A dense term has a row with the top byte of a level for every document, and a
+a level and the end of a document's number. A dense term has a row with the top byte of a level for every document, and a
 bitmap with running counts that leads from a document to its weight.
 """
 
@@ -14,6 +14,8 @@ from lexiplug_numba.machine import LANES, Pointer, bit_count, compiled, pointer,
 
 WINDOW_BITS = 13
 WINDOW = 1 << WINDOW_BITS
+PLACE = 0xFFFF
+"""The bits of its document's number that a posting keeps, below its level."""
 TOP = 255 << 8
 DENSE_SHARE = 16
 """A term in more than one document in this many is dense."""
@@ -26,7 +28,8 @@ class Term(NamedTuple):
     dense: bool
     ceiling: float
     docs: Pointer
-    weights: Pointer
+    weights: int
+    """An address."""
     peaks: Pointer
     starts: Pointer
     """Sparse: where each window's postings start."""
@@ -71,8 +74,8 @@ def term_at(block: int, size: int) -> Term:
         header[0],
         header[0] * DENSE_SHARE > size,
         pointer(block, np.float64)[1],
-        pointer(header[2], np.int32),
-        pointer(header[3], np.float64),
+        pointer(header[2], np.uint32),
+        header[3],
         pointer(block + _HEADER, np.uint16),
         pointer(body, np.uint32),
         pointer(body + 4 * (windows_in(size) + 1), np.uint32),
@@ -113,9 +116,9 @@ def _fill_sparse(term: Term, size: int) -> None:
     rate, row = TOP / term.ceiling, 0
     for window in range(windows_in(size)):
         peak, stop = 0, (window + 1) << WINDOW_BITS
-        while row < term.length and term.docs[row] < stop:
-            level = _level(term.weights[row], rate, TOP)
-            term.postings[row] = level << 16 | term.docs[row] & (WINDOW - 1)
+        while row < term.length and signed(term.docs[row]) < stop:
+            level = _level(pointer(term.weights, np.float64)[row], rate, TOP)
+            term.postings[row] = level << 16 | signed(term.docs[row]) & PLACE
             peak = max(peak, level)
             row += 1
         term.peaks[window], term.starts[window + 1] = peak, row
@@ -125,7 +128,7 @@ def _fill_sparse(term: Term, size: int) -> None:
 def _fill_dense(term: Term, size: int) -> None:
     rate = (TOP >> 8) / term.ceiling
     for row in range(term.length):
-        term.row[term.docs[row]] = _level(term.weights[row], rate, TOP >> 8)
+        term.row[term.docs[row]] = _level(pointer(term.weights, np.float64)[row], rate, TOP >> 8)
     earlier = 0
     for word in range(padded(size) >> 5):
         bits, peak = signed(0), np.uint8(0)

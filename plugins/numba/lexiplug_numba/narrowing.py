@@ -109,7 +109,7 @@ def _scatter(search: Search, window: int, following: int) -> int:
             prefetch(term.postings, signed(term.starts[following]) + 16 * line)
         for place in range(start, stop):
             posting = signed(term.postings[place])
-            totals[posting & 0xFFFF] += units(posting >> 16, factor)
+            totals[posting & (WINDOW - 1)] += units(posting >> 16, factor)
         count += stop - start
     return count
 
@@ -163,7 +163,7 @@ def _walk(search: Search, window: int, level: int) -> int:
     for row in range(search.scale.sparse):
         term = term_at(scratch.sparse[2 * row], search.corpus.size)
         for place in range(signed(term.starts[window]), signed(term.starts[window + 1])):
-            here = signed(term.postings[place]) & 0xFFFF
+            here = signed(term.postings[place]) & (WINDOW - 1)
             total = scratch.totals[here]
             scratch.places[found], scratch.partials[found], scratch.totals[here] = here, total, 0
             found += total >= level

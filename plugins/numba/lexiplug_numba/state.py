@@ -9,6 +9,8 @@ from lexiplug_numba.machine import Pointer, compiled, pointer
 
 MAX_TERMS = 8192
 BINS = 1024
+QUEUE = 128
+"""About how many weights are asked for before they are read."""
 
 
 class Corpus(NamedTuple):
@@ -57,6 +59,8 @@ class Scratch(NamedTuple):
     blocks: Pointer
     """With `scales`: the terms of a tally."""
     scales: Pointer
+    queue: Pointer
+    """Weights to add, three words each: the candidate above the posting's place, the address, and the term."""
 
 
 @compiled
@@ -66,7 +70,7 @@ def _sections(size: int) -> tuple[int, int, int, int, int]:
     windows = terms + 56 * (MAX_TERMS + 8)
     marks = windows + 8 * padded(windows_in(size))
     candidates = marks + padded(size // 8 + 8)
-    return terms, windows, marks, candidates, candidates + 24 * padded(size + 64)
+    return terms, windows, marks, candidates, candidates + 48 * padded(size + 64) + 24 * QUEUE
 
 
 @compiled
@@ -97,4 +101,5 @@ def scratch_at(address: int, size: int) -> Scratch:
         pointer(base + candidates + 5 * column, np.int32),
         pointer(base + terms + 40 * (MAX_TERMS + 8), np.int64),
         pointer(base + terms + 48 * (MAX_TERMS + 8), np.float64),
+        pointer(base + candidates + 6 * column, np.int64),
     )
