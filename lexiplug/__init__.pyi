@@ -47,8 +47,8 @@ from lexiplug.evaluation.files import read_judgments as read_judgments
 from lexiplug.evaluation.judgments import Judgments as Judgments
 from lexiplug.execution.executor import Executor as Executor
 from lexiplug.execution.executor import Ranking as Ranking
+from lexiplug.execution.executor import Rankings as Rankings
 from lexiplug.execution.executor import Tallier as Tallier
-from lexiplug.execution.executor import Tally as Tally
 from lexiplug.index.index import Index as Index
 from lexiplug.index.segment import FIELD_GAP as FIELD_GAP
 from lexiplug.index.shard import Shard as Shard

@@ -16,7 +16,7 @@ from lexiplug.engine.hits import Hits
 from lexiplug.engine.queries import QueryLike, Repeats, analyze_query
 from lexiplug.engine.searcher import Options, Searcher
 from lexiplug.errors import PluginError, UsageError
-from lexiplug.execution.executor import Executor, Ranking
+from lexiplug.execution.executor import Executor, Ranking, Rankings
 from lexiplug.execution.fastest import Fastest
 from lexiplug.execution.plans import Planner
 from lexiplug.index.store import Snapshot, Store
@@ -95,8 +95,8 @@ class Engine(Searcher):
         snapshot = self.index.snapshot()
         depth, allowed = self._reach(snapshot, options)
         lexicon = self._planner.lexicon(snapshot) if depth and self.repeats == "count" else None
-        if lexicon is not None and (tally := lexicon.read(query, snapshot)):
-            return _page(snapshot, query, lexicon.tallier.top_tally(snapshot, tally, depth, allowed), options)
+        if lexicon is not None and (ranking := lexicon.top(snapshot, query, depth, allowed)):
+            return _page(snapshot, query, ranking, options)
         bound = Query(snapshot, analyze_query(query, snapshot.analyzer, self.repeats))
         ranking = self._planner.top(bound, depth, allowed) if depth and bound.weights else _NOTHING
         return _page(snapshot, bound.weights, ranking, options)
@@ -106,10 +106,10 @@ class Engine(Searcher):
         depth, allowed = self._reach(snapshot, options)
         lexicon = self._planner.lexicon(snapshot) if depth and self.repeats == "count" else None
         if lexicon is not None:
-            tallies = [tally for query in queries if (tally := lexicon.read(query, snapshot))]
-            if len(tallies) == len(queries):
-                found = zip(queries, lexicon.tallier.top_tallies(snapshot, tallies, depth, allowed), strict=True)
-                return [_page(snapshot, query, ranking, options) for query, ranking in found]
+            if lexicon.has_document_term:
+                return super().run_many(queries, options)
+            if batch := lexicon.top_many(snapshot, queries, depth, allowed):
+                return _pages(snapshot, queries, batch, options)
         bound = [Query(snapshot, analyze_query(query, snapshot.analyzer, self.repeats)) for query in queries]
         live = [query for query in bound if query.weights] if depth else []
         rankings = iter(self._planner.top_many(live, depth, allowed) if live else ())
@@ -187,6 +187,13 @@ def _page(snapshot: Snapshot, query: Any, ranking: Ranking, options: Options) ->
         stop = None if options.min_score is None else np.count_nonzero(scores >= options.min_score)
         docs, scores = docs[options.offset : stop], scores[options.offset : stop]
     return Hits(snapshot.ids.take(docs).tolist(), scores.tolist(), docs, snapshot, query)
+
+
+def _pages(snapshot: Snapshot, queries: Sequence[Any], rankings: Rankings, options: Options) -> list[Hits]:
+    docs, scores, counts = rankings
+    if options.min_score is not None or options.offset or min(counts, default=0) < docs.shape[1]:
+        return [_page(snapshot, *pair, options) for pair in zip(queries, rankings.each(), strict=True)]
+    return [*map(Hits, snapshot.ids.take(docs).tolist(), scores.tolist(), docs, [snapshot] * len(docs), queries)]
 
 
 def _numbers(snapshot: Snapshot, ids: list[str]) -> Docs:

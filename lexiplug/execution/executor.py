@@ -1,8 +1,8 @@
 """The executor contract, and the ordering that every plan ends with."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import ClassVar, TypeAlias
+from collections.abc import Callable, Mapping, Sequence
+from typing import ClassVar, NamedTuple, TypeAlias
 
 import attrs
 import numpy as np
@@ -15,30 +15,43 @@ from lexiplug.scoring.sums import Sum, TermWeights
 Ranking: TypeAlias = tuple[Docs, Floats]
 """Document numbers and their scores, best first."""
 
-Tally: TypeAlias = tuple[bytes, float | Floats]
-"""A query as a record for each occurrence of a term, and an offset as `Sum` has it.
 
-A record is 16 bytes: an int64 handle and a float64 floor. The tally stands for the sum of its distinct terms in order
-of first appearance, each scaled by its count. The scaled floors are added up in that order, and then to the offset.
-"""
+class Rankings(NamedTuple):
+    """A row of k places for each query, of which the first `counts[row]` are filled."""
+
+    docs: Docs
+    scores: Floats
+    counts: list[int]
+
+    def each(self) -> list[Ranking]:
+        return [(self.docs[row, :count], self.scores[row, :count]) for row, count in enumerate(self.counts)]
 
 
 class Tallier(ABC):
-    """An executor's optional route for text queries, on which it counts the terms itself."""
+    """An executor's optional route for text, on which it looks words up and counts their terms itself.
 
-    capacity: int
-    """The most records in a tally."""
-
-    @abstractmethod
-    def handle(self, term: TermWeights, snapshot: Snapshot) -> int:
-        """A number for these weights, which holds for as long as they live."""
+    A text is words between spaces. It stands for the `Sum` of its words' distinct terms, in order of first appearance,
+    each scaled by its count. Their scaled `absent` weights are added up in that order, and then to the offset.
+    """
 
     @abstractmethod
-    def top_tally(self, snapshot: Snapshot, tally: Tally, k: int, allowed: Mask | None) -> Ranking:
-        """`Executor.top` of the sum that the tally stands for."""
+    def learn(self, snapshot: Snapshot, words: Mapping[bytes, Sequence[TermWeights]]) -> None:
+        """Remember each word's terms. One term is always one object, which the caller keeps alive."""
 
-    def top_tallies(self, snapshot: Snapshot, tallies: Sequence[Tally], k: int, allowed: Mask | None) -> list[Ranking]:
-        return [self.top_tally(snapshot, tally, k, allowed) for tally in tallies]
+    @abstractmethod
+    def top(
+        self,
+        snapshot: Snapshot,
+        text: bytes,
+        k: int,
+        allowed: Mask | None,
+        offset: Callable[[int], float | Floats] | None,
+    ) -> Ranking | None:
+        """As `Executor.top`, or None if a word is unknown or the text too long. `offset` takes the count of terms."""
+
+    def top_many(self, snapshot: Snapshot, texts: Sequence[bytes], k: int, allowed: Mask | None) -> Rankings | None:
+        """`top` for several texts with no offset."""
+        return None
 
 
 class Executor(Component, ABC):
@@ -69,8 +82,12 @@ class Executor(Component, ABC):
         return [self.top(plan, k, allowed) for plan in plans]
 
     def tallier(self) -> Tallier | None:
-        """The same object every time, if the executor has that route."""
+        """A new tallier that knows no word, if the executor has that route."""
         return None
+
+    def acting(self) -> "Executor":
+        """The executor that does the work just now."""
+        return self
 
 
 @attrs.frozen

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Sequence
 
 from lexiplug.arrays import Mask
-from lexiplug.execution.executor import Executor, Ranking, Tallier
+from lexiplug.execution.executor import Executor, Ranking
 from lexiplug.execution.numpy_executor import NumpyExecutor
 from lexiplug.plugging.registry import Registry, default_registry
 from lexiplug.scoring.sums import Sum
@@ -46,8 +46,8 @@ class Fastest(Executor):
                 self._asking.release()
         return self._awaited is None
 
-    def tallier(self) -> Tallier | None:
-        return self.current.tallier()
+    def acting(self) -> Executor:
+        return self.current
 
     def top(self, plan: Sum, k: int, allowed: Mask | None) -> Ranking:
         if self._awaited is None:

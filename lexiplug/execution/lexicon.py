@@ -1,95 +1,105 @@
-"""From a query's text to a tally, with one dict lookup for each word.
+"""The short route for text: each word is analyzed once, and the executor reads queries itself.
 
 The general route analyzes a text, counts its terms, finds their weights and packs them, which on a small corpus takes
-longer than a compiled search. Words repeat from query to query, so a lexicon does all that once for each word.
+longer than a compiled search.
 """
 
 import functools
-import struct
 from collections import Counter
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
 
 from lexiplug import limits
 from lexiplug.analysis.analyzer import Analyzer
 from lexiplug.analysis.chunks import separator_table
 from lexiplug.analysis.standard import StandardAnalyzer
 from lexiplug.analysis.words import WordAnalyzer
-from lexiplug.execution.executor import Tallier, Tally
+from lexiplug.arrays import Floats, Mask
+from lexiplug.execution.executor import Executor, Ranking, Rankings, Tallier
 from lexiplug.index.store import Snapshot
 from lexiplug.scoring.query import Query
+from lexiplug.scoring.scorer import Scorer
 from lexiplug.scoring.sums import TAME, TermWeights, is_small
 from lexiplug.scoring.term_scorer import TermScorer, document_terms, extras_of, term_weights
 
-_RECORD = struct.Struct("qd")
-_LONGEST_PIECE = 64
-"""A longer one is a sentence of a script without spaces, and will not come again."""
-_ENTRY_BYTES = 200
+_WORD_BYTES = 300
 
 
-def can_tally(scorer: object) -> bool:
-    """Whether a term's weights are the same in every query, and a score is their sum."""
-    if not isinstance(scorer, TermScorer) or scorer.weighs_repeats:
-        return False
-    return type(scorer).as_sum is TermScorer.as_sum and "finish" not in extras_of(type(scorer))
-
-
-class _WildWeightsError(Exception):
+class _NotTameError(Exception):
     pass
 
 
 class Lexicon:
-    """One scorer's records for the words of one snapshot. It keeps alive all that its handles stand for."""
+    """Teaches a tallier one scorer's weights for the words of one snapshot, and keeps those weights alive.
 
-    def __init__(self, scorer: TermScorer, tallier: Tallier, analyzer: Analyzer) -> None:
-        self.tallier = tallier
-        self._scorer = scorer
-        self._has_document_term = "document_term" in extras_of(type(scorer))
-        self._most_bytes = tallier.capacity * _RECORD.size
-        self._cut, self._terms_of = _pieces(analyzer)
-        self._by_piece: dict[Any, bytes] = {}
-        self._by_term: dict[str, tuple[bytes, TermWeights | None]] = {}
-        self._known = self._by_piece.__getitem__
+    A method returns None where the general route has to be taken.
+    """
 
-    def read(self, query: object, snapshot: Snapshot) -> Tally | None:
-        """None for a query that has to take the general route."""
+    def __init__(self, scorer: TermScorer, tallier: Tallier, analyzer: WordAnalyzer) -> None:
+        self._scorer, self._tallier, self._analyzer = scorer, tallier, analyzer
+        self.has_document_term = "document_term" in extras_of(type(scorer))
+        self._prepare, self._blanks = analyzer.prepare, separator_table(analyzer.separators)
+        self._words: set[bytes] = set()
+        self._terms: dict[str, TermWeights] = {}
+
+    @classmethod
+    def of(cls, scorer: Scorer, executor: Executor, analyzer: Analyzer) -> "Lexicon | None":
+        if not (isinstance(scorer, TermScorer) and _is_plain_sum(scorer)):
+            return None
+        if not (isinstance(analyzer, WordAnalyzer) and _goes_by_chunks(type(analyzer))):
+            return None
+        tallier = executor.tallier()
+        return None if tallier is None else cls(scorer, tallier, analyzer)
+
+    def top(self, snapshot: Snapshot, query: object, k: int, allowed: Mask | None) -> Ranking | None:
         if type(query) is not str or len(query) > limits.QUERY_CHARACTERS:
             return None
-        pieces = self._cut(query)
+        text = self._prepare(query).encode("utf-8", "surrogatepass").translate(self._blanks)
+        offset = functools.partial(self._offset, snapshot, query) if self.has_document_term else None
         try:
-            records = b"".join(map(self._known, pieces))
-        except KeyError:
-            try:
-                records = b"".join([self._piece(piece, snapshot) for piece in pieces])
-            except _WildWeightsError:
-                return None
-        if len(records) > self._most_bytes:
+            found = self._tallier.top(snapshot, text, k, allowed, offset)
+            if found is None and self._teach(snapshot, text):
+                found = self._tallier.top(snapshot, text, k, allowed, offset)
+        except _NotTameError:
             return None
-        if not (self._has_document_term and records):
-            return records, 0.0
-        offset = document_terms(self._scorer, _Unread(snapshot, query, len(records) // _RECORD.size))
-        return (records, offset) if is_small(offset) else None
+        return found
 
-    def _piece(self, piece: Any, snapshot: Snapshot) -> bytes:
-        records = self._by_piece.get(piece)
-        if records is None:
-            records = b"".join([self._term(term, snapshot) for term in self._terms_of(piece)])
-            if len(piece) <= _LONGEST_PIECE:
-                self._by_piece[piece] = records
-                snapshot.cache.charge(2 * _ENTRY_BYTES + len(records))
-        return records
+    def top_many(self, snapshot: Snapshot, queries: Sequence[object], k: int, allowed: Mask | None) -> Rankings | None:
+        """Only for a scorer with no document term."""
+        prepare, blanks, limit = self._prepare, self._blanks, limits.QUERY_CHARACTERS
+        texts = [
+            prepare(query).encode("utf-8", "surrogatepass").translate(blanks)
+            for query in queries
+            if type(query) is str and len(query) <= limit
+        ]
+        if len(texts) < len(queries):
+            return None
+        found = self._tallier.top_many(snapshot, texts, k, allowed)
+        if found is None and self._teach(snapshot, b" ".join(texts)):
+            found = self._tallier.top_many(snapshot, texts, k, allowed)
+        return found
 
-    def _term(self, term: str, snapshot: Snapshot) -> bytes:
-        if (entry := self._by_term.get(term)) is not None:
-            return entry[0]
-        weights = term_weights(self._scorer, snapshot, term)
-        if weights is None:
-            return b""
-        if not (weights.tame and abs(weights.absent) * self._most_bytes < TAME):
-            raise _WildWeightsError
-        record = _RECORD.pack(self.tallier.handle(weights, snapshot), weights.absent)
-        # A term must have one handle, though two threads weigh it at once.
-        return self._by_term.setdefault(term, (record, weights))[0]
+    def _offset(self, snapshot: Snapshot, query: str, length: int) -> float | Floats:
+        offset = document_terms(self._scorer, _Unread(snapshot, query, length)) if length else 0.0
+        if not is_small(offset):
+            raise _NotTameError
+        return offset
+
+    def _teach(self, snapshot: Snapshot, text: bytes) -> bool:
+        """False if a weight is too large for an executor."""
+        new: dict[bytes, list[TermWeights]] = {}
+        for word in dict.fromkeys(text.split()):
+            if word not in self._words:
+                new[word] = held = []
+                for term in self._analyzer.chunk_terms(word.decode("utf-8", "surrogatepass")):
+                    if weights := self._terms.get(term) or term_weights(self._scorer, snapshot, term):
+                        if not (weights.tame and abs(weights.absent) < TAME / 1e9):
+                            return False
+                        # A term must be one object, though two threads weigh it at once.
+                        held.append(self._terms.setdefault(term, weights))
+        self._tallier.learn(snapshot, new)
+        self._words.update(new)
+        snapshot.cache.charge(sum([_WORD_BYTES + 2 * len(word) + 16 * len(terms) for word, terms in new.items()]))
+        return True
 
 
 class _Unread(Query):
@@ -107,14 +117,11 @@ class _Unread(Query):
         return self._length
 
 
-def _pieces(analyzer: Analyzer) -> tuple[Callable[[str], list[Any]], Callable[[Any], list[str]]]:
-    """How to cut a text into pieces that are analyzed alone, and how to analyze one."""
-    cls = type(analyzer)
-    in_chunks = cls.scan is WordAnalyzer.scan and cls.tokens is WordAnalyzer.tokens
-    if not (isinstance(analyzer, WordAnalyzer) and in_chunks and cls.terms in (Analyzer.terms, StandardAnalyzer.terms)):
-        return analyzer.terms, lambda term: [term]
-    table, prepare = separator_table(analyzer.separators), analyzer.prepare
-    return (
-        lambda text: prepare(text).encode("utf-8", "surrogatepass").translate(table).split(),
-        lambda chunk: analyzer.chunk_terms(chunk.decode("utf-8", "surrogatepass")),
-    )
+def _is_plain_sum(scorer: TermScorer) -> bool:
+    cls = type(scorer)
+    return cls.as_sum is TermScorer.as_sum and "finish" not in extras_of(cls) and not scorer.weighs_repeats
+
+
+def _goes_by_chunks(cls: type[WordAnalyzer]) -> bool:
+    inherited = cls.scan is WordAnalyzer.scan and cls.tokens is WordAnalyzer.tokens
+    return inherited and cls.terms in (Analyzer.terms, StandardAnalyzer.terms)

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Sequence
-from typing import cast
 
 import attrs
 import numpy as np
@@ -10,12 +9,12 @@ import numpy as np
 from lexiplug.arrays import Docs, Floats, Mask
 from lexiplug.errors import PluginError, ScoreWarning
 from lexiplug.execution.executor import Executor, Ranking, best, only_allowed
-from lexiplug.execution.lexicon import Lexicon, can_tally
+from lexiplug.execution.lexicon import Lexicon
 from lexiplug.index.store import Snapshot
 from lexiplug.scoring.query import Query
 from lexiplug.scoring.scorer import Scorer
 from lexiplug.scoring.sums import Sum
-from lexiplug.scoring.term_scorer import TermScorer, as_scores
+from lexiplug.scoring.term_scorer import as_scores
 
 
 @attrs.frozen
@@ -24,17 +23,15 @@ class Planner:
     executor: Executor
     name: str
     """What warnings call the scorer."""
-    tallies: bool = attrs.field(default=attrs.Factory(lambda self: can_tally(self.scorer), takes_self=True), init=False)
 
     def lexicon(self, snapshot: Snapshot) -> Lexicon | None:
-        """The short route for text, if the scorer and the executor both have it."""
-        if not self.tallies or (tallier := self.executor.tallier()) is None:
-            return None
-        lexicon: Lexicon | None = snapshot.cache.view((self.scorer, tallier))
-        if lexicon is None:
-            lexicon = Lexicon(cast("TermScorer", self.scorer), tallier, snapshot.analyzer)
-            snapshot.cache.keep_view((self.scorer, tallier), lexicon)
-        return lexicon
+        """The short route for text, if the scorer, the analyzer and the executor all allow it."""
+        executor = self.executor.acting()
+        # By type, for executors need not be hashable, and all give the same hits.
+        view: tuple[Lexicon | None] | None = snapshot.cache.view(key := (self.scorer, type(executor)))
+        if view is None:
+            snapshot.cache.keep_view(key, view := (Lexicon.of(self.scorer, executor, snapshot.analyzer),))
+        return view[0]
 
     def top(self, query: Query, k: int, allowed: Mask | None) -> Ranking:
         if self.executor.prunes:

@@ -15,7 +15,7 @@ from lexiplug.conformance.laws import Case, Target, expect, expect_equal, expect
 from lexiplug.conformance.threads import in_threads
 from lexiplug.engine.queries import QueryLike, analyze_query
 from lexiplug.execution.executor import Executor, Ranking
-from lexiplug.execution.plans import Planner
+from lexiplug.execution.lexicon import Lexicon
 from lexiplug.formulas import idf
 from lexiplug.index.statistics import CorpusStats
 from lexiplug.scoring.postings import Postings
@@ -43,13 +43,17 @@ _OFFSETS: Mapping[str, Callable[[Floats], Floats | float]] = {
 
 
 @attrs.frozen
-class Formula(TermScorer):
+class _Weights(TermScorer):
     weights: str
-    offset: str
 
     def weigh(self, postings: Postings, corpus: CorpusStats) -> Floats:
         ordinary = idf(postings.df, corpus.size) * postings.tf / (postings.tf + 0.3 + 0.1 * postings.length)
         return _WEIGHTS[self.weights](ordinary)
+
+
+@attrs.frozen
+class Formula(_Weights):
+    offset: str
 
     def document_term(self, length: Floats, query: Query) -> Floats | float:
         return _OFFSETS[self.offset](length)
@@ -58,7 +62,7 @@ class Formula(TermScorer):
 _FORMULAS = [Formula(weights, offset) for offset, weights in itertools.product(_OFFSETS, _WEIGHTS)]
 
 
-def _plan(formula: Formula, corpus: Corpus, query: QueryLike) -> Sum:
+def _plan(formula: TermScorer, corpus: Corpus, query: QueryLike) -> Sum:
     return formula.as_sum(Query(corpus.index.snapshot(), analyze_query(query, corpus.index.analyzer)))
 
 
@@ -149,9 +153,15 @@ def batch_parity(
 
 
 @attrs.frozen
-class Floored(Formula):
+class _Floored(_Weights):
     def absent(self, postings: Postings, corpus: CorpusStats) -> float:
         return -0.1 * idf(postings.df, corpus.size)
+
+
+@attrs.frozen
+class _FlooredFormula(Formula):
+    def absent(self, postings: Postings, corpus: CorpusStats) -> float:
+        return _Floored(self.weights).absent(postings, corpus)
 
 
 @law(cases=_batches, applies=lambda target: target.cls.tallier is not Executor.tallier)
@@ -165,18 +175,20 @@ def tally_parity(
     allow_every: int,
 ) -> None:
     """A tally of a text's terms gives the hits of the text's sum, alone and in a batch."""
-    snapshot, floored = corpus.index.snapshot(), Floored(formula.weights, formula.offset)
+    snapshot, floored = corpus.index.snapshot(), _FlooredFormula(formula.weights, formula.offset)
     allowed, texts = allowing(snapshot, allow_every), [query for query in queries if isinstance(query, str)]
-    lexicon = Planner(floored, _ready(executor), target.name).lexicon(snapshot)
-    if lexicon is None:
-        return
-    tallies = {text: tally for text in texts if (tally := lexicon.read(text, snapshot))}
-    batch = lexicon.tallier.top_tallies(snapshot, [*tallies.values()], k, allowed)
-    expect_equal("the number of rankings", len(tallies), len(batch))
-    for (text, tally), ranking in zip(tallies.items(), batch, strict=True):
-        plan = _plan(floored, corpus, text)
-        for found in (lexicon.tallier.top_tally(snapshot, tally, k, allowed), ranking):
-            expect_scores(f"the hits for {text!r}", _sorted_in_full(plan, k, allowed), _hits(plan, found))
+    plain = _Floored(formula.weights)
+    alone, together = (Lexicon.of(scorer, _ready(executor), snapshot.analyzer) for scorer in (floored, plain))
+    found: list[tuple[TermScorer, str, Ranking | None]] = [
+        (floored, text, alone.top(snapshot, text, k, allowed) if alone else None) for text in texts
+    ]
+    if together and (batch := together.top_many(snapshot, texts, k, allowed)):
+        expect_equal("the number of rankings", len(texts), len(batch.counts))
+        found += zip(itertools.repeat(plain), texts, batch.each())
+    for scorer, text, ranking in found:
+        if ranking is not None:
+            plan = _plan(scorer, corpus, text)
+            expect_scores(f"the hits for {text!r}", _sorted_in_full(plan, k, allowed), _hits(plan, ranking))
 
 
 @law(cases=_searches)

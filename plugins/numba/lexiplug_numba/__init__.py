@@ -42,7 +42,9 @@ class NumbaExecutor(lexiplug.Executor):
         return _load(wait) is not None
 
     def tallier(self) -> lexiplug.Tallier:
-        return _driver or _awaited()
+        from lexiplug_numba.tallier import WordTable
+
+        return WordTable(_driver or _awaited())
 
     def top(self, plan: lexiplug.Sum, k: int, allowed: Mask | None) -> lexiplug.Ranking:
         return (_driver or _awaited()).top(plan, k, allowed)

@@ -13,24 +13,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lexiplug import PluginError, Ranking, Snapshot, Sum, Tallier, Tally, TermWeights, default_registry
+from lexiplug import PluginError, Ranking, Rankings, Snapshot, Sum, TermWeights, default_registry
 from lexiplug.arrays import Docs, Floats, Mask
 from lexiplug_numba.kernel import Kernels
-from lexiplug_numba.requests import TALLY
 from lexiplug_numba.state import MAX_TERMS
 
 _INT32, _FLOAT64, _BOOL = np.dtype(np.int32), np.dtype(np.float64), np.dtype(np.bool_)
 _ADDRESS, _BLOCK = "numba address", "numba block"
-_TALLY, _END = struct.pack("q", TALLY), bytes(8)
 _ONE_OFFSET = struct.Struct("2qd").pack
 """For the count of offsets, the address of the length classes, and the offset."""
-_NO_OFFSET = _ONE_OFFSET(1, 0, 0.0)
+NO_OFFSET = _ONE_OFFSET(1, 0, 0.0)
 
 
 @functools.lru_cache(maxsize=1024)
 def _packer(terms: int) -> Callable[..., bytes]:
-    """For the count of terms, their blocks and their scales."""
-    return struct.Struct(f"q{terms}q{terms}d").pack
+    """For the count of terms, the floor, their blocks and their scales."""
+    return struct.Struct(f"qd{terms}q{terms}d").pack
 
 
 class _Workspace(threading.local):
@@ -43,11 +41,9 @@ class _Workspace(threading.local):
     head = b""
 
 
-class Driver(Tallier):
-    capacity = MAX_TERMS
-
+class Driver:
     def __init__(self, kernels: Kernels) -> None:
-        self._kernels = kernels
+        self.kernels = kernels
         self._search = kernels.search
         self._workspace = _Workspace()
 
@@ -55,39 +51,25 @@ class Driver(Tallier):
         if len(plan.terms) > MAX_TERMS:
             ranking: Ranking = default_registry().create("executor", "numpy").top(plan, k, allowed)
             return ranking
-        return self._rank_one(self._head(plan.snapshot, allowed) + self._pack(plan), k)
+        return self.rank(plan.snapshot, self._pack(plan), k, allowed)
 
     def top_many(self, plans: Sequence[Sum], k: int, allowed: Mask | None) -> list[Ranking]:
         if not plans or max([len(plan.terms) for plan in plans]) > MAX_TERMS:
             return [self.top(plan, k, allowed) for plan in plans]
-        return self._rank(b"".join([self._head(plans[0].snapshot, allowed), *map(self._pack, plans)]), len(plans), k)
+        return self.rank_many(plans[0].snapshot, b"".join(map(self._pack, plans)), len(plans), k, allowed).each()
 
-    def handle(self, term: TermWeights, snapshot: Snapshot) -> int:
-        return term.derived.get(_ADDRESS) or self._lay_out(term, snapshot)
-
-    def top_tally(self, snapshot: Snapshot, tally: Tally, k: int, allowed: Mask | None) -> Ranking:
-        records, offset = tally
-        start = self._offsets(offset, snapshot)
-        return self._rank_one(b"".join((self._head(snapshot, allowed), start, _TALLY, records, _END)), k)
-
-    def top_tallies(self, snapshot: Snapshot, tallies: Sequence[Tally], k: int, allowed: Mask | None) -> list[Ranking]:
-        parts = [self._head(snapshot, allowed)]
-        for records, offset in tallies:
-            parts += self._offsets(offset, snapshot), _TALLY, records, _END
-        return self._rank(b"".join(parts), len(tallies), k)
-
-    def _rank_one(self, request: bytes, k: int) -> Ranking:
+    def rank(self, snapshot: Snapshot, plan: bytes, k: int, allowed: Mask | None) -> Ranking:
         docs, scores = np.empty(k, _INT32), np.empty(k)
-        found = self._search(request, k, docs, scores)
+        found = self._search(self._head(snapshot, allowed) + plan, k, docs, scores)
         return (docs, scores) if found == k else (docs[:found], scores[:found])
 
-    def _rank(self, request: bytes, count: int, k: int) -> list[Ranking]:
-        if count == 1:
-            return [self._rank_one(request, k)]
+    def rank_many(self, snapshot: Snapshot, plans: bytes, count: int, k: int, allowed: Mask | None) -> Rankings:
         docs, scores = np.empty(count * (k + 1), _INT32), np.empty(count * k)
-        self._search(request, k, docs, scores)
-        spans = zip(range(0, count * k, k), docs[count * k :].tolist(), strict=True)
-        return [(docs[start : start + found], scores[start : start + found]) for start, found in spans]
+        self._search(self._head(snapshot, allowed) + plans, k, docs, scores)
+        return Rankings(docs[: count * k].reshape(count, k), scores.reshape(count, k), docs[count * k :].tolist())
+
+    def block_of(self, term: TermWeights, snapshot: Snapshot) -> int:
+        return term.derived.get(_ADDRESS) or self._lay_out(term, snapshot)
 
     def _head(self, snapshot: Snapshot, allowed: Mask | None) -> bytes:
         work, order = self._workspace, snapshot.id_order
@@ -95,38 +77,40 @@ class Driver(Tallier):
             size = len(snapshot.lengths)
             arrays = self._address(order, _INT32, size), 0 if allowed is None else self._address(allowed, _BOOL, size)
             if size > work.capacity:
-                work.memory = np.zeros(self._kernels.scratch_bytes(size + size // 4), np.uint8)
+                work.memory = np.zeros(self.kernels.scratch_bytes(size + size // 4), np.uint8)
                 work.capacity = size + size // 4
-            work.head = struct.pack("5q", self._kernels.address_of(work.memory), work.capacity, size, *arrays)
+            work.head = struct.pack("5q", self.kernels.address_of(work.memory), work.capacity, size, *arrays)
             work.order, work.allowed = order, allowed
         return work.head
 
     def _address(self, array: NDArray[Any], dtype: np.dtype[Any], size: int) -> int:
         if array.dtype != dtype or array.shape != (size,) or not array.flags.c_contiguous:
             raise PluginError(f"expected one contiguous {dtype} for each document, not {array.shape} of {array.dtype}")
-        return self._kernels.address_of(array.view(np.uint8))
+        return self.kernels.address_of(array.view(np.uint8))
 
     def _pack(self, plan: Sum) -> bytes:
         try:
             blocks = [term.derived[_ADDRESS] for term in plan.terms]
         except KeyError:
-            blocks = [self.handle(term, plan.snapshot) for term in plan.terms]
-        return self._offsets(plan.offset, plan.snapshot) + _packer(len(blocks))(len(blocks), *blocks, *plan.scales)
+            blocks = [self.block_of(term, plan.snapshot) for term in plan.terms]
+        return self.pack_offset(plan.offset, plan.snapshot) + _packer(len(blocks))(
+            len(blocks), 0.0, *blocks, *plan.scales
+        )
 
-    def _offsets(self, offset: float | Floats, snapshot: Snapshot) -> bytes:
+    def pack_offset(self, offset: float | Floats, snapshot: Snapshot) -> bytes:
         if type(offset) is float or not isinstance(offset, np.ndarray):
-            return _ONE_OFFSET(1, 0, offset) if offset else _NO_OFFSET
+            return _ONE_OFFSET(1, 0, offset) if offset else NO_OFFSET
         lengths, of_doc = snapshot.length_classes
         if offset.shape != lengths.shape:
             raise PluginError("a sum's offset is one number, or one for each length class")
         if not len(offset):
-            return _NO_OFFSET
+            return NO_OFFSET
         start = struct.pack("2q", len(offset), self._address(of_doc, _INT32, len(snapshot.lengths)))
         return start + offset.astype(_FLOAT64, copy=False).tobytes()
 
     def _lay_out(self, term: TermWeights, snapshot: Snapshot) -> int:
         docs, weights = np.ascontiguousarray(term.docs, _INT32), np.ascontiguousarray(term.weights, _FLOAT64)
-        block, address = self._kernels.lay_out(docs, weights, term.high, len(snapshot.lengths))
+        block, address = self.kernels.lay_out(docs, weights, term.high, len(snapshot.lengths))
         if not address:
             raise PluginError("the index gave postings whose document numbers do not ascend within its size")
         # Of two threads that lay out one term, both go on with the block that is kept.

@@ -19,9 +19,9 @@ from lexiplug_numba.layout import ascend_below, block_bytes, fill
 from lexiplug_numba.machine import Pointer, address_of, compiled, pointer
 from lexiplug_numba.narrowing import Search, narrow
 from lexiplug_numba.ordering import write_best
-from lexiplug_numba.requests import read_head, read_plan
-from lexiplug_numba.state import Corpus, Plan, Scratch, scratch_bytes
+from lexiplug_numba.state import Corpus, Plan, Scratch, read_head, read_plan, scratch_bytes
 from lexiplug_numba.summing import sum_exactly
+from lexiplug_numba.words import Table, index_entries, read_texts
 
 
 @compiled
@@ -40,6 +40,11 @@ def _top(plan: Plan, corpus: Corpus, scratch: Scratch, k: int, docs: Pointer, sc
         cut, rises_after = int(reached) if rises_after == k else 1, corpus.size + 1
 
 
+@compiled
+def _table(entries: bytearray, slots: Any, seed: int) -> Table:
+    return Table(address_of(entries), pointer(address_of(slots), np.int64), len(slots) - 1, seed)
+
+
 class Kernels(NamedTuple):
     """They check no types. The driver passes each argument as the signature has it."""
 
@@ -47,6 +52,8 @@ class Kernels(NamedTuple):
     address_of: Callable[[Any], int]
     lay_out: Callable[..., tuple[Any, int]]
     search: Callable[..., int]
+    index_entries: Callable[..., int]
+    read_texts: Callable[..., int]
 
 
 def build() -> Kernels:
@@ -70,23 +77,34 @@ def build() -> Kernels:
         return block, address_of(block)
 
     def search(request: bytes, k: int, docs: Any, scores: Any) -> int:
-        """Fills k places a plan, and returns the count of hits. Several plans' counts go at the end of `docs`."""
+        """Fills k places a plan, and returns the last count of hits. All counts go at the end of `docs`, given room."""
         corpus, scratch, at = read_head(address_of(request) + 0 * digest)
         plans, found = len(scores) // k, 0
         for row in range(plans):
-            plan, at = read_plan(at, scratch)
+            plan, at = read_plan(at)
             best_docs = pointer(address_of(docs) + 4 * k * row, np.int32)
             found = _top(plan, corpus, scratch, k, best_docs, pointer(address_of(scores) + 8 * k * row, np.float64))
-            if plans > 1:
+            if len(docs) > len(scores):
                 docs[plans * k + row] = found
         return found
 
+    def index(entries: bytearray, slots: Any, seed: int, start: int) -> int:
+        index_entries(_table(entries, slots, seed), start, len(entries))
+        return 0 * digest
+
+    def read(entries: bytearray, slots: Any, seed: int, texts: bytes, desk: Any) -> int:
+        at = address_of(texts) + 0 * digest
+        return read_texts(_table(entries, slots, seed), at, at + len(texts), address_of(desk))
+
     int32s, floats = types.int32[::1], types.float64[::1]
+    table = numba.typeof(bytearray()), types.int64[::1], types.int64
     return Kernels(
         _entry(size_of_scratch, (types.int64,)),
         _entry(address, (types.uint8[::1],)),
         _entry(lay_out, (int32s, floats, types.float64, types.int64)),
         _entry(search, (numba.typeof(b""), types.int64, int32s, floats), nogil=True),
+        _entry(index, (*table, types.int64)),
+        _entry(read, (*table, numba.typeof(b""), types.int64[::1])),
     )
 
 

@@ -83,24 +83,22 @@ class SharedScratch(Sorting):
 
 
 class Uncounted(lexiplug.Tallier):
-    capacity = 100
-
     def __init__(self):
-        self.terms = {}
+        self.words = {}
 
-    def handle(self, term, snapshot):
-        self.terms[id(term)] = term
-        return id(term)
+    def learn(self, snapshot, words):
+        self.words |= words
 
-    def top_tally(self, snapshot, tally, k, allowed):
-        terms = [self.terms[handle] for handle in dict.fromkeys(np.frombuffer(tally[0], np.int64)[::2].tolist())]
-        offset = tally[1] + sum(term.absent for term in terms)
-        return Sorting().top(lexiplug.Sum(snapshot, terms, [1.0] * len(terms), offset), k, allowed)
+    def top(self, snapshot, text, k, allowed, offset):
+        if not self.words.keys() >= set(text.split()):
+            return None
+        terms = [*dict.fromkeys(term for word in text.split() for term in self.words[word])]
+        rest = (offset(len(terms)) if offset else 0.0) + sum(term.absent for term in terms)
+        return Sorting().top(lexiplug.Sum(snapshot, terms, [1.0] * len(terms), rest), k, allowed)
 
 
 class TalliesRepeatsOnce(Sorting):
     breaks = "tally-parity"
-    uncounted = Uncounted()
 
     def tallier(self):
-        return self.uncounted
+        return Uncounted()

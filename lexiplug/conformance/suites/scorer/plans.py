@@ -52,8 +52,8 @@ def plan_parity(target: Target, scorer: Scorer, corpus: Corpus, query: QueryLike
     for name, executor in _executors(target.registry).items():
         planner, what = Planner(scorer, executor, target.name), f"the hits on the executor {name}"
         expect_scores(what, expected, hits(planner.top(scene.query, depth, allowed)))
-        if (lexicon := planner.lexicon(snapshot)) and (tally := lexicon.read(query, snapshot)):
-            expect_scores(what, expected, hits(lexicon.tallier.top_tally(snapshot, tally, depth, allowed)))
+        if (lexicon := planner.lexicon(snapshot)) and (ranking := lexicon.top(snapshot, query, depth, allowed)):
+            expect_scores(what, expected, hits(ranking))
 
 
 def _overrides(target: Target, *methods: str) -> bool:
