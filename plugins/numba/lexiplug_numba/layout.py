@@ -2,8 +2,8 @@
 
 A weight's *level* is its share of the term's ceiling, rounded up, out of `TOP`. The corpus is cut into windows that
 fit the first-level cache, and the block holds each window's highest level. A sparse term then lists its postings, each
-a level and the end of a document's number. A dense term has a row with the top byte of a level for every document, and a
-bitmap with running counts that leads from a document to its weight.
+a level and the end of a document's number. A dense term has a row with the top byte of a level for every document,
+and a bitmap with running counts that leads from a document to its weight.
 """
 
 from typing import NamedTuple

@@ -117,6 +117,35 @@ def test_the_longest_queries_are_exact(count):
     assert compiled == exhaustive == lexiplug.Engine(index, executor="numba").search(" ".join(words), 3)
 
 
+def test_a_batch_of_more_terms_than_the_kernel_has_room_for_is_exact():
+    index = lexiplug.Index()
+    index.add([" ".join(f"w{number}" for number in range(start, 5000, 7)) for start in range(7)])
+    queries = [" ".join(f"w{number}" for number in range(start, 5000)) for start in range(20)]
+    exhaustive, _, compiled = (lexiplug.Engine(index, executor=one).search_many(queries, 3) for one in EXECUTORS)
+    assert compiled == exhaustive
+
+
+def test_known_words_are_not_analyzed_again_and_do_not_outlive_the_cache():
+    seen = []
+
+    @attrs.frozen
+    class Watched(lexiplug.StandardAnalyzer):
+        def refine(self, words):
+            seen.extend(words)
+            return words
+
+    index = lexiplug.Index(analyzer=Watched())
+    index.add(["plum jam", "fig jam"])
+    engine = lexiplug.Engine(index, executor="numba")
+    seen.clear()
+    engine.search("plum jam")
+    assert engine.search("Jam, fig!") == engine.search("jam fig")
+    assert seen == ["plum", "jam", "fig"]
+    index.snapshot().cache.clear()
+    engine.search("plum")
+    assert seen[3:] == ["plum"]
+
+
 @attrs.frozen
 class Floored(lexiplug.TermScorer):
     def weigh(self, postings, corpus):
