@@ -74,7 +74,7 @@ class WordAnalyzer(Analyzer):
 
     def chunk_terms(self, chunk: str) -> list[str]:
         """The terms of what stands between two separators of a prepared text, with its ASCII letters lowered."""
-        return [*filter(None, self.refine([chunk] if _is_plain(chunk) else self.split_chunk(chunk)[0]))]
+        return [*filter(None, self.refine(self.split_chunk(chunk)[0] if _odd_rows([chunk]) else [chunk]))]
 
     def _refined(self, words: list[Token]) -> list[Token]:
         terms = self.refine([word.term for word in words])
@@ -119,11 +119,11 @@ def _odd_rows(chunks: list[str]) -> list[int]:
     joined = "".join(chunks)
     if joined.isascii() and joined.encode().isalnum() and max(map(len, chunks)) < _PLAIN_LENGTH:
         return []
-    return [row for row, chunk in enumerate(chunks) if not _is_plain(chunk)]
-
-
-def _is_plain(chunk: str) -> bool:
-    return chunk.isascii() and chunk.isalnum() and len(chunk) < _PLAIN_LENGTH
+    return [
+        row
+        for row, chunk in enumerate(chunks)
+        if not (chunk.isascii() and chunk.isalnum() and len(chunk) < _PLAIN_LENGTH)
+    ]
 
 
 class _Chunks:

@@ -14,6 +14,7 @@ from lexiplug.documents import DocumentLike
 from lexiplug.engine.filters import Filter, Words
 from lexiplug.engine.hits import Hits
 from lexiplug.engine.queries import QueryLike, Terms
+from lexiplug.engine.threads import map_in_threads
 from lexiplug.engine.where import Where
 from lexiplug.errors import UsageError
 from lexiplug.plugging.component import Component
@@ -105,12 +106,8 @@ class Searcher(ABC):
         if _count(threads, "threads", 1) > 1:
             size = max(1, min(size, len(every) // (4 * threads)))
         batches = [every[start : start + size] for start in range(0, len(every), size)]
-        if threads == 1:
-            return [hits for batch in batches for hits in self.run_many(batch, checked)]
-        from concurrent.futures import ThreadPoolExecutor  # Slow to import.
-
-        with ThreadPoolExecutor(threads) as pool:
-            return [hits for found in pool.map(self.run_many, batches, [checked] * len(batches)) for hits in found]
+        found = map_in_threads(lambda batch: self.run_many(batch, checked), batches, threads)
+        return [hits for batch in found for hits in batch]
 
     def explain(self, id: str, query: QueryLike, k: int = 10, **options: Any) -> Explanation:
         """A document's score as a tree, whose root is the hit's score; 0 and unmatched if it is no hit.

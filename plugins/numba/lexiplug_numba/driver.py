@@ -4,11 +4,15 @@ The kernel reads arrays by address and checks nothing, so their types and sizes 
 and mask keep them alive.
 """
 
+import contextlib
 import functools
+import os
 import struct
 import threading
+import weakref
+from collections import deque
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,11 +35,27 @@ def _packer(terms: int) -> Callable[..., bytes]:
     return struct.Struct(f"qd{terms}q{terms}d").pack
 
 
+class _Memory:
+    """Scratch memory for `capacity` documents. It outlives its thread, for fresh pages cost more than a search."""
+
+    spare: ClassVar[deque[tuple[int, int, NDArray[np.uint8]]]] = deque(maxlen=os.cpu_count() or 1)
+
+    def __init__(self, size: int, kernels: Kernels) -> None:
+        process, self.capacity, array = 0, 0, None
+        with contextlib.suppress(IndexError):
+            process, self.capacity, array = self.spare.pop()
+        # A thread that a fork left behind may have been in the middle of a search.
+        if array is None or self.capacity < size or process != os.getpid():
+            self.capacity = size + size // 4
+            array = np.zeros(kernels.scratch_bytes(self.capacity), np.uint8)
+        self.address = kernels.address_of(array)
+        weakref.finalize(self, self.spare.append, (os.getpid(), self.capacity, array)).atexit = False
+
+
 class _Workspace(threading.local):
     """A thread's scratch memory, and the head of its last request."""
 
-    memory: NDArray[np.uint8]
-    capacity = 0
+    memory: _Memory | None = None
     order: Docs | None = None
     allowed: Mask | None = None
     head = b""
@@ -76,10 +96,9 @@ class Driver:
         if order is not work.order or allowed is not work.allowed:
             size = len(snapshot.lengths)
             arrays = self._address(order, _INT32, size), 0 if allowed is None else self._address(allowed, _BOOL, size)
-            if size > work.capacity:
-                work.memory = np.zeros(self.kernels.scratch_bytes(size + size // 4), np.uint8)
-                work.capacity = size + size // 4
-            work.head = struct.pack("5q", self.kernels.address_of(work.memory), work.capacity, size, *arrays)
+            if work.memory is None or size > work.memory.capacity:
+                work.memory = _Memory(size, self.kernels)
+            work.head = struct.pack("5q", work.memory.address, work.memory.capacity, size, *arrays)
             work.order, work.allowed = order, allowed
         return work.head
 
