@@ -1,5 +1,6 @@
 """The plans, best first: a sum for the executor, the scorer's own shortcut, a bound to refine, or scoring in full."""
 
+import math
 import warnings
 from collections.abc import Sequence
 
@@ -95,6 +96,8 @@ class Planner:
             if finish is not None:
                 with np.errstate(all="ignore"):
                     bounds = as_scores(finish(bounds), len(docs), self.scorer, "finish")
+            if exact and len(set(scores := bounds.tolist())) == len(scores) and math.isfinite(sum(scores)):
+                return docs[:k], bounds[:k]  # The last step made no tie, so the order stands.
             more = self._finite(*((docs[seen:], bounds[seen:]) if exact else self._matches(query, docs[seen:])))
             if seen:
                 more = np.concatenate([found[0], more[0]]), np.concatenate([found[1], more[1]])
