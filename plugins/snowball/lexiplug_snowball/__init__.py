@@ -33,8 +33,10 @@ class Snowball(lexiplug.StandardAnalyzer):
     stop_words: tuple[str, ...] = lexiplug.parameter(())
 
     def refine(self, words: list[str]) -> Sequence[str | None]:
-        # So many words are a corpus's vocabulary, in which none repeats.
-        return self._stemmed(words) if len(words) > _BULK_WORDS else list(map(self._memo.__getitem__, words))
+        # Many words that do not repeat are a corpus's vocabulary, which would only flush the memo.
+        if len(words) > _BULK_WORDS and len(set(words[:_BULK_WORDS])) > 0.9 * _BULK_WORDS:
+            return self._stemmed(words)
+        return list(map(self._memo.__getitem__, words))
 
     def _stemmed(self, words: list[str]) -> list[str | None]:
         stop, plain = self._stop, self.without_accents

@@ -1,6 +1,6 @@
 """Writes docs/quality.md: every scorer and decorator on five collections, untuned and cross-validated.
 
-It takes about a quarter of an hour, and needs all the official plugins and contrib's scorers and RM3.
+It takes about half an hour, and needs all the official plugins and contrib's scorers and RM3.
 """
 
 import argparse
