@@ -159,9 +159,8 @@ class _Floored(_Weights):
 
 
 @attrs.frozen
-class _FlooredFormula(Formula):
-    def absent(self, postings: Postings, corpus: CorpusStats) -> float:
-        return _Floored(self.weights).absent(postings, corpus)
+class _FlooredFormula(Formula, _Floored):
+    pass
 
 
 @law(cases=_batches, applies=lambda target: target.cls.tallier is not Executor.tallier)

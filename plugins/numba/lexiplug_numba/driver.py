@@ -112,12 +112,11 @@ class Driver:
             blocks = [term.derived[_ADDRESS] for term in plan.terms]
         except KeyError:
             blocks = [self.block_of(term, plan.snapshot) for term in plan.terms]
-        return self.pack_offset(plan.offset, plan.snapshot) + _packer(len(blocks))(
-            len(blocks), 0.0, *blocks, *plan.scales
-        )
+        terms = _packer(len(blocks))(len(blocks), 0.0, *blocks, *plan.scales)
+        return self.pack_offset(plan.offset, plan.snapshot) + terms
 
     def pack_offset(self, offset: float | Floats, snapshot: Snapshot) -> bytes:
-        if type(offset) is float or not isinstance(offset, np.ndarray):
+        if not isinstance(offset, np.ndarray):
             return _ONE_OFFSET(1, 0, offset) if offset else NO_OFFSET
         lengths, of_doc = snapshot.length_classes
         if offset.shape != lengths.shape:
